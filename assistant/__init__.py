@@ -1,0 +1,1 @@
+"""Questions to answers. Knows nothing of PDF geometry or Gradio."""

@@ -1,0 +1,1 @@
+"""PDFs to searchable facts. Knows nothing of conversations."""

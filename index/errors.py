@@ -1,0 +1,5 @@
+"""The one kind of failure that reaches users."""
+
+
+class TieoutError(Exception):
+    """Its message is one line that names the cause and the remedy."""
