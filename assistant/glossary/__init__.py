@@ -1,0 +1,7 @@
+"""Standard line items and metrics: what analysts call them, how reports print them and how they are calculated."""
+
+from assistant.glossary.formula import Apply, Const, Formula, Ref
+from assistant.glossary.glossary import Glossary, load_glossary
+from assistant.glossary.term import Term
+
+__all__ = ["Apply", "Const", "Formula", "Glossary", "Ref", "Term", "load_glossary"]

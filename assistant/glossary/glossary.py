@@ -1,0 +1,53 @@
+"""The terms in force: those that ship, and the user's over them."""
+
+import tomllib
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, cached_property
+from pathlib import Path
+from types import MappingProxyType
+
+from assistant.glossary.formula import Formula, in_words
+from assistant.glossary.labels import Recogniser
+from assistant.glossary.term import Term
+from index.report import Statement
+
+
+class Glossary:
+    def __init__(self, terms: Iterable[Term]) -> None:
+        self.terms: Mapping[str, Term] = MappingProxyType({term.key: term for term in terms})
+
+    def with_terms(self, terms: Iterable[Term]) -> "Glossary":
+        """A glossary in which these terms replace those of the same key."""
+        added = tuple(terms)
+        return Glossary((*self.terms.values(), *added)) if added else self
+
+    def in_words(self, formula: Formula) -> str:
+        return in_words(formula, lambda key: self.terms[key].name)
+
+    def recognise(
+        self, row: str, section: str = "", unit: str = "", statement: Statement | None = None
+    ) -> tuple[str, int] | None:
+        """The key of the term that a printed label is, and the label's rank among that term's (0 is best)."""
+        return self._recogniser.recognise(row, section, unit, statement)
+
+    @cached_property
+    def _recogniser(self) -> Recogniser:
+        return _recogniser_of(tuple(term for term in self.terms.values() if term.labels))
+
+
+_recogniser_of = cache(Recogniser)
+
+
+def _read_terms(file: str, metric: bool) -> Iterator[Term]:
+    for key, entry in tomllib.loads((Path(__file__).parent / file).read_text(encoding="utf-8")).items():
+        fields = {field: tuple(value) if isinstance(value, list) else value for field, value in entry.items()}
+        yield Term(key, written=fields.pop("formulas", ()), metric=metric, **fields)
+
+
+@cache
+def standard_glossary() -> Glossary:
+    return Glossary((*_read_terms("items.toml", metric=False), *_read_terms("metrics.toml", metric=True)))
+
+
+def load_glossary(user_file: Path | None = None) -> Glossary:
+    return standard_glossary()
