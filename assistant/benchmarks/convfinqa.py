@@ -1,0 +1,117 @@
+"""Loads ConvFinQA's files (Chen et al., 2022), and FinQA's as conversations of one question."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from assistant.benchmarks.files import read_json
+from index.errors import TieoutError
+
+Answer = float | str  # a number, "yes" or "no"
+EXPECTED = "a list of ConvFinQA records, like the benchmark's dev.json"
+
+
+@dataclass(frozen=True, slots=True)
+class SourceQuestion:
+    """A FinQA question from which a conversation was made."""
+
+    question: str = ""
+    program: str = ""
+    exe_ans: Answer | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """A page and a conversation about it."""
+
+    id: str
+    filename: str
+    pre_text: tuple[str, ...]
+    table: tuple[tuple[str, ...], ...]
+    post_text: tuple[str, ...]
+    questions: tuple[str, ...]
+    # The gold, one for each question, or empty. Turns that a turn-level file leaves out have "" and None.
+    programs: tuple[str, ...] = ()
+    answers: tuple[Answer | None, ...] = ()
+    source_questions: tuple[SourceQuestion, ...] = ()  # `qa`, or `qa_0` and `qa_1`
+    qa_split: tuple[int, ...] = ()  # which of those each turn belongs to
+
+    @property
+    def source_programs(self) -> tuple[str, ...]:
+        return tuple(source.program for source in self.source_questions if source.program)
+
+    def turn_id(self, turn: int) -> str:
+        return f"{self.id}_{turn}"
+
+
+class _Annotation(BaseModel):
+    dialogue_break: tuple[str, ...] = ()
+    turn_program: tuple[str, ...] = ()
+    exe_ans_list: tuple[Answer | None, ...] = ()
+    qa_split: tuple[int, ...] = ()
+    cur_dial: tuple[str, ...] = ()
+    cur_program: str = ""
+    exe_ans: Answer | None = None
+
+
+class _Item(BaseModel, coerce_numbers_to_str=True):
+    id: str
+    filename: str = ""
+    pre_text: tuple[str, ...]
+    table: tuple[tuple[str, ...], ...]
+    post_text: tuple[str, ...]
+    annotation: _Annotation = _Annotation()
+    qa: SourceQuestion | None = None
+    qa_0: SourceQuestion | None = None
+    qa_1: SourceQuestion | None = None
+
+
+def load_records(path: Path | str) -> list[Record]:
+    """From .json or .json.gz, with or without answers. The turns of a turn-level file are joined up again."""
+    path = Path(path)
+    conversations: dict[str, list[_Item]] = defaultdict(list)
+    seen: set[str] = set()
+    for item in read_json(path, list[_Item], EXPECTED):
+        if item.id in seen:
+            raise TieoutError(f"{path.name} has the id {item.id!r} twice; give each record its own.")
+        seen.add(item.id)
+        conversations[item.id.removesuffix(f"_{len(item.annotation.cur_dial) - 1}")].append(item)
+    if not conversations:
+        raise TieoutError(f"{path.name} has no records; it should hold {EXPECTED}.")
+    return [_record(name, items, path) for name, items in conversations.items()]
+
+
+def _record(name: str, items: Sequence[_Item], path: Path) -> Record:
+    first = items[0]
+    questions, programs, answers = _turns(items)
+    if not questions:
+        raise TieoutError(f"Record {name!r} of {path.name} has no questions; list them in annotation.dialogue_break.")
+    if any(gold and len(gold) != len(questions) for gold in (programs, answers)):
+        raise TieoutError(f"Record {name!r} of {path.name} needs one gold program and answer per question, or none.")
+    return Record(
+        name,
+        first.filename,
+        first.pre_text,
+        first.table,
+        first.post_text,
+        questions,
+        programs if any(programs) else (),
+        answers if any(answer is not None for answer in answers) else (),
+        tuple(source for source in (first.qa, first.qa_0, first.qa_1) if source),
+        first.annotation.qa_split,
+    )
+
+
+def _turns(items: Sequence[_Item]) -> tuple[tuple[str, ...], tuple[str, ...], tuple[Answer | None, ...]]:
+    annotation, source = items[0].annotation, items[0].qa
+    if annotation.cur_dial:
+        by_turn = {len(item.annotation.cur_dial) - 1: item.annotation for item in items}
+        questions = by_turn[max(by_turn)].cur_dial
+        turns = [by_turn.get(turn, _Annotation()) for turn in range(len(questions))]
+        return questions, tuple(turn.cur_program for turn in turns), tuple(turn.exe_ans for turn in turns)
+    if not annotation.dialogue_break and source and source.question:
+        return (source.question,), (source.program,), (source.exe_ans,)
+    return annotation.dialogue_break, annotation.turn_program, annotation.exe_ans_list

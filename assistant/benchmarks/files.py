@@ -1,0 +1,55 @@
+"""Reads the JSON files that users bring, and names the place where one is wrong."""
+
+import gzip
+import json
+import zlib
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from index.errors import TieoutError
+
+T = TypeVar("T")
+MAX_BYTES = 1 << 30  # four times the largest official file
+
+
+def read_json(path: Path, shape: type[T], expected: str) -> T:
+    """`expected` says what the file should hold, to complete "It should hold …"."""
+    return _parsed(_read_text(path), TypeAdapter(shape), path.name, expected)
+
+
+def read_json_lines(path: Path, shape: type[T], expected: str) -> list[T]:
+    adapter = TypeAdapter(shape)
+    return [
+        _parsed(line, adapter, f"Line {number} of {path.name}", expected)
+        for number, line in enumerate(_read_text(path).split("\n"), 1)
+        if line.strip()
+    ]
+
+
+def _read_text(path: Path) -> str:
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
+            raise TieoutError(f"{path.name} holds more than {MAX_BYTES >> 30} GB; split it up.")
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise TieoutError(f"{path.name} is not UTF-8 text; save it as UTF-8.") from None
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise TieoutError(f"{path.name} is cut off or is not a gzip file; download it again.") from None
+    except OSError as error:
+        raise TieoutError(f"Cannot read {path}: {error.strerror}; check the path.") from None
+
+
+def _parsed(text: str, adapter: TypeAdapter[T], place: str, expected: str) -> T:
+    try:
+        return adapter.validate_python(json.loads(text))
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ", ".join(f"item {part + 1}" if isinstance(part, int) else part for part in first["loc"])
+        cause = f"has the wrong form ({where or 'top level'}: {first['msg'].lower()})"
+    except (ValueError, RecursionError) as error:
+        cause = f"is not valid JSON ({error})"
+    raise TieoutError(f"{place} {cause}; it should hold {expected}.")
