@@ -1,0 +1,142 @@
+"""What a cell measures, and so which of the stated scales applies to it."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from index.meaning.figures import CENT_MARKS, COUNT_MARKS, PERCENT_MARKS, SCALE_WORDS, Figure
+from index.meaning.scales import Stated, resolve_currency, stated_scale
+from index.report import NUMBER, PER_SHARE, RATIO, SHARES
+
+_EXCEPTIONS = re.compile(r"\bexcept\b[^)]*")
+_PERCENT = re.compile(r"(?<![\d.])(?<!\d )%|\bpercent(?:age)?s?\b(?! of completion|-of)|\bper cent\b|\bpct\b")
+_BASIS_POINTS = re.compile(r"(?<!\d )\b(?:bps|basis points)\b")
+_RATE = re.compile(r"\b(?:margins?|rates?|yields?|growth|return on|volatility|ratios?|roe|roa|roic|mix|taux)\b")
+PER_SHARE_WORDS = re.compile(
+    r"\bper[ -](?:[\w-]+ ){0,4}?(?:share|unit|ads|option|award)\b|\b[ed]ps\b|/share|par action"
+    r"|\b(?:exercise|share|stock|strike|closing|grant|average) price|grant[ -]date fair value|average fair value"
+)
+_QUOTED_PER_SHARE = re.compile(r"\d ?(?:¢|p|cents|pence)? (?:par value )?per\b|par value|\bper share of \W?\d")
+_NUMERATOR = re.compile(r"\b(?:used (?:in|to|for)|for (?:basic|diluted|the purpose|comput|calcul)|numerator)")
+_SHARES = re.compile(
+    r"\b(?:number|no\.?|nombre) (?:of |d['’])(?:[\w-]+ ){0,3}?(?:shares|options|units|securities|awards|rsus|actions)"
+    r"|weighted[ -]*average\b.{0,50}\b(?:shares|stock outstanding|units)|\bshares (?:used|outstanding|in issue)"
+    r"|^(?:total |average |basic |diluted |common |ordinary )+shares\b(?!,| issued| repurchased)|\bshare count"
+    r"|\bdenominator\b|\bdilutive (?:effect|securities|shares|potential|common)|\banti-?dilutive|effect of dilut"
+    r"|\bshares (?:of common stock )?outstanding|\(shares\)|\(in shares\)|outstanding shares"
+)
+_SHARES_COLUMN = re.compile(r"\b(?:shares|options|units|rsus?|psus?|awards|warrants|sars|number)\b")
+_AMOUNT = re.compile(r"\b(?:amount|value|cost|capital|expense|price|reserve|proceeds)\b|[$£€]")
+_COUNT = re.compile(
+    r"\b(?:number|no\.|#) of\b|\bheadcount\b|^(?:total |full-time |part-time )*(?:employees|stores|branches)$"
+    r"|\((?:in )?(?:years|days|months|times)\)|\bin (?:years|days|months)\b|\b(?:contractual|expected|remaining|useful) "
+    r"(?:life|lives|term)\b|\bsquare f(?:ee|oo)t|\bstore count|^days\b|\bsq\.? ?f"
+)
+_CENTS = re.compile(r"\b(cents|pence)\b|\((p|c|¢)\)|(?:^| )(p|¢)$")
+PER_SHARE_DECIMALS = 2  # amounts in millions are printed with one decimal at most, amounts per share with two
+LARGEST_BARE_PERCENT = 1000  # without its own sign, a larger figure is an amount
+
+
+class Hints(NamedTuple):
+    """What one label (of a row, a column or a section) says about the figures under it."""
+
+    stated: Stated
+    percent: float
+    rate: bool
+    per_share: bool
+    shares: bool
+    count: bool
+    cents: str  # the currency whose hundredths they are
+
+
+@lru_cache(maxsize=1 << 14)
+def hints_of(label: str, column: bool = False) -> Hints:
+    text = _EXCEPTIONS.sub("", label.lower())
+    per_share = bool(PER_SHARE_WORDS.search(text)) and not _QUOTED_PER_SHARE.search(text)
+    shares = bool(_SHARES.search(text)) and not re.search(r"\d{3}|par value|\bvalue of\b|\bcost\b", text[:200])
+    if column and not shares:
+        shares = bool(_SHARES_COLUMN.search(text)) and not (per_share or _AMOUNT.search(text) or _COUNT.search(text))
+    if per_share and shares:
+        shares = not re.search(
+            r"\b(?:income|earnings|loss|profit|dividends?|value|price)\)? per (?:\w+ )?weighted", text
+        )
+    cents = _CENTS.search(text)
+    return Hints(
+        stated=stated_scale(label),
+        percent=0.01 if _PERCENT.search(text) else 1e-4 if _BASIS_POINTS.search(text) else 0.0,
+        rate=bool(_RATE.search(text)),
+        per_share=per_share and not shares and not _NUMERATOR.search(text),
+        shares=shares,
+        count=not shares and bool(_COUNT.search(text)),
+        cents=CENT_MARKS[(cents[1] or cents[2] or cents[3]).removesuffix("s")] if cents else "",
+    )
+
+
+class Surroundings(NamedTuple):
+    """Everything outside a cell that bears on its unit."""
+
+    row: Hints
+    column: Hints
+    section: Hints
+    table: Stated
+    currency: str  # the report's
+    money: bool  # whether the table holds amounts of money at all
+    percent_above: bool  # the column's run of figures began with a percent sign
+    signed: bool  # a currency sign is printed on this figure's row
+
+
+def measure(figure: Figure, around: Surroundings) -> tuple[str, float]:
+    """A cell's unit and scale."""
+    row, column, section = around.row, around.column, around.section
+    if figure.mark in PERCENT_MARKS:
+        return RATIO, PERCENT_MARKS[figure.mark]
+    if figure.mark in COUNT_MARKS:
+        return NUMBER, 1.0
+    if not figure.currency and not figure.mark and (percent := _bare_percent(figure, around)):
+        return RATIO, percent
+    local = row.stated.over(column.stated.over(section.stated))
+    stated = local.over(around.table)
+    printed = figure.currency or column.stated.currency or around.table.currency
+    currency = resolve_currency(printed, around.currency) or "USD"
+    own = SCALE_WORDS.get(figure.mark)
+    fine = figure.decimals >= PER_SHARE_DECIMALS
+    if figure.mark in CENT_MARKS:
+        return resolve_currency(CENT_MARKS[figure.mark], currency) + PER_SHARE, 0.01
+    if not figure.currency and (column.shares or (row.shares and not column.per_share)):
+        return SHARES, own or _share_scale(local, around.table)
+    if not own and _is_per_share(figure, around, fine):
+        return currency + PER_SHARE, 0.01 if row.cents or column.cents or section.cents else 1.0
+    if not figure.currency and not around.signed:
+        if section.shares and not row.stated.currency:
+            return SHARES, own or _share_scale(local, around.table)
+        if row.count or column.count or section.count:
+            counted = row if row.count else column if column.count else section
+            return NUMBER, own or counted.stated.money or 1.0
+        if row.rate and fine:
+            return NUMBER, 1.0
+    return currency if around.money or printed or local.currency else NUMBER, own or stated.money or 1.0
+
+
+def _bare_percent(figure: Figure, around: Surroundings) -> float:
+    if abs(figure.number) >= LARGEST_BARE_PERCENT and not around.column.percent:
+        return 0.0
+    if around.column.percent and not around.column.stated.money:
+        return around.column.percent
+    if around.percent_above and not (around.row.count or around.row.stated.money):
+        return 0.01
+    return 0.0 if around.signed else around.row.percent or around.section.percent
+
+
+def _is_per_share(figure: Figure, around: Surroundings, fine: bool) -> bool:
+    row, column, section = around.row, around.column, around.section
+    if row.per_share:
+        return fine or not row.stated.money
+    if column.per_share:
+        return fine or not column.stated.money
+    if section.per_share:
+        return fine or figure.nil or bool(section.cents or row.cents or column.cents)
+    return bool(row.cents or column.cents)
+
+
+def _share_scale(local: Stated, table: Stated) -> float:
+    return local.shares or local.money or table.shares or table.money or 1.0

@@ -1,0 +1,1 @@
+"""A PDF page to blocks, in pure stages: words, lines, regions, tables, paragraphs."""
