@@ -19,7 +19,7 @@ _TOKEN = re.compile(r"[^\s(),]+(?:\s*\()?|\S")
 
 def parse(text: str) -> Program:
     """Steps are separated by commas and may nest; `#n` is step n's result, and the last step is the answer."""
-    _check_length(len(text))
+    check_length(len(text))
     text = text.strip().replace("−", "-")
     tokens = [text] if _GROUPED.fullmatch(text) else _TOKEN.findall(text)
     return _read_steps(deque(tokens), separator=",")[-1]
@@ -31,13 +31,13 @@ def from_tokens(tokens: Sequence[str]) -> Program:
 
 def steps_from_tokens(tokens: Sequence[str]) -> list[Program]:
     """Every step that was written, those that the last one does not use included."""
-    _check_length(sum(len(token) + 1 for token in tokens))
+    check_length(sum(len(token) + 1 for token in tokens))
     if not tokens or tokens[-1] != END:
         raise ProgramError(f"A program's tokens must end with {END}.")
     return _read_steps(deque(token.strip() for token in tokens[:-1]), separator=None)
 
 
-def _check_length(characters: int) -> None:
+def check_length(characters: int) -> None:
     if characters > MAX_LENGTH:
         raise ProgramError(f"The program is longer than {MAX_LENGTH:,} characters; split it up.")
 

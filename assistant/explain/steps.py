@@ -30,11 +30,11 @@ class _Working:
         """Ends on a step whose result is the expression, even if that is only a lookup."""
         if expression in self.numbers:
             return
-        if not isinstance(expression, Operation) or _is_magnitude(expression):
+        if not isinstance(expression, Operation) or is_magnitude(expression):
             self._add(expression, self._name(expression, dated=True))
             return
         for argument in expression.arguments:
-            if isinstance(argument, Operation) and not _is_magnitude(argument):
+            if isinstance(argument, Operation) and not is_magnitude(argument):
                 self.show(argument)
         operator = OPERATORS[CHOICES.get(expression.operator, expression.operator)]
         names = [self._name(argument, self.dated) for argument in expression.arguments]
@@ -55,7 +55,7 @@ class _Working:
             return name
         if isinstance(expression, Operand):
             return ""
-        if _is_magnitude(expression):
+        if is_magnitude(expression):
             return f"size of {self._name(expression.arguments[0], dated) or figure_text(expression.arguments[0])}"
         return f"result of step {self.numbers[expression]}"
 
@@ -65,6 +65,6 @@ class _Working:
         self.steps.append(Step(f"Step {len(self.steps) + 1}: {capitalised(' = '.join(said))}", evaluate(expression)))
 
 
-def _is_magnitude(operation: Operation) -> bool:
+def is_magnitude(operation: Operation) -> bool:
     """Dropping the sign of one figure, as for an outflow printed in brackets, is not worth a step."""
     return operation.operator == "abs" and not isinstance(operation.arguments[0], Operation)

@@ -46,10 +46,9 @@ def point_labels(arguments: Sequence[Expression]) -> list[str]:
     periods = [_latest_period(argument) for argument in arguments]
     reports = [_report(argument) for argument in arguments]
     both = [f"{name} {period}".strip() for name, period in zip(names, periods, strict=True)]
+    labels = names if len(set(periods)) == 1 else both
     if len(set(names)) == 1 and all(periods):
         labels = periods
-    else:
-        labels = names if len(set(periods)) == 1 else both
     if len(set(labels)) < len(labels) and len(set(reports)) > 1:
         return [f"{label} ({report})" if report else label for label, report in zip(labels, reports, strict=True)]
     return labels

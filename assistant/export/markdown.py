@@ -1,0 +1,37 @@
+"""A conversation as Markdown."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from assistant.export.records import citation, notes_on, understood_as
+from assistant.turn import Turn
+
+# Marks that start markup, maths or a bare link anywhere in a line, or a list at its start.
+_MARKUP = re.compile(r"[\\`*_\[\]<>#|~$&@]|:(?=//)|(?<=www)\.|^[-+=]|(?<=\d)[.)](?= |$)")
+
+
+def document(title: str, turns: Sequence[Turn]) -> str:
+    blocks = [f"# {_text(title)}", *(block for at, turn in enumerate(turns, 1) for block in _blocks(at, turn))]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _blocks(number: int, turn: Turn) -> Iterator[str]:
+    yield f"## {number}. {_text(turn.question)}"
+    yield f"> {_text(turn.text)}" if turn.value is None else f"**{_text(turn.text)}**"
+    if understood := understood_as(turn):
+        yield f"Understood as: {_text(understood)}"
+    yield _list([step.text for step in turn.steps])
+    if turn.program:
+        yield f"Program: `{turn.program}`"
+    yield from map(_text, notes_on(turn))
+    if turn.sources:
+        yield "Sources:"
+        yield _list([citation(source) for source in turn.sources])
+
+
+def _list(items: Sequence[str]) -> str:
+    return "\n".join(f"- {_text(item)}" for item in items)
+
+
+def _text(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))

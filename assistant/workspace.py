@@ -1,0 +1,258 @@
+"""One user's library and conversations: the single door for the app, the command line and Python.
+
+Wherever a report is asked for, its entry, id, name (in any case, with or without ".pdf") or path will do.
+"""
+
+import difflib
+import os
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from index.store import Entry, Failure, Library
+from platformdirs import user_data_path
+
+from assistant import corrections
+from assistant.expression import Operand, Source
+from assistant.glossary import Glossary, Term, load_glossary, save_definition
+from assistant.history import History, Summary
+from assistant.turn import Turn
+from index.errors import TieoutError
+from index.report import Period, Report
+
+if TYPE_CHECKING:
+    from index.search import Search
+    from PIL.Image import Image
+
+    from assistant.dialogue import Dialogue
+
+ReportName = Entry | Path | str
+Progress = Callable[[str, int, int], None]  # a report's name, pages read, pages in all
+MAX_QUESTION_LENGTH = 5000  # characters; a question wrapped in a page of instructions is half that
+
+
+def default_home() -> Path:
+    return Path(os.environ.get("TIEOUT_HOME") or user_data_path("tieout", appauthor=False))
+
+
+class Workspace:
+    def __init__(self, home: Path | str | None = None) -> None:
+        self.home = Path(home or default_home()).expanduser()
+        try:
+            self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise TieoutError(f"Cannot use {self.home}: {error.strerror}; set TIEOUT_HOME to a folder.") from None
+        self.glossary_file = self.home / "glossary.toml"
+        self._library = Library(self.home / "library")
+        self._answering = threading.RLock()  # the models' tokenizers are not thread-safe
+
+    def warm_up(self) -> None:
+        """Loads the models, so that the first question does not wait for them."""
+        with self._answering:
+            from assistant import dialogue
+
+            dialogue.warm_up()
+
+    def add(
+        self, paths: Sequence[Path | str] | Path | str, password: str | None = None, progress: Progress | None = None
+    ) -> list[Entry | Failure]:
+        """Adds PDFs or folders of them. One bad file does not stop the others."""
+        several = [paths] if isinstance(paths, Path | str) else paths
+        return self._library.add([Path(path).expanduser() for path in several], password, progress)
+
+    def reports(self) -> list[Entry]:
+        return self._library.entries()
+
+    def entry(self, report: ReportName) -> Entry:
+        entries = self.reports()
+        wanted = report.id if isinstance(report, Entry) else str(report).strip()
+        forms: list[Callable[[str], str]] = [str, str.casefold, _stem]
+        for form in forms:
+            found = [entry for entry in entries if entry.id == wanted or form(entry.name) == form(wanted)]
+            if len(found) == 1:
+                return found[0]
+            if found:
+                choices = ", ".join(f"{entry.name} ({entry.id})" for entry in found)
+                raise TieoutError(f"{wanted!r} could be any of {choices}; give the id.")
+        stems = {_stem(entry.name): entry.name for entry in entries}
+        near = [stem for stem in stems if _stem(wanted) in stem] or difflib.get_close_matches(_stem(wanted), stems)
+        remedy = f"did you mean {stems[near[0]]!r}?" if near else "`tieout reports` lists those in the library."
+        raise TieoutError(f"There is no report or file called {wanted!r}; {remedy}")
+
+    def obtain(
+        self, reports: Sequence[ReportName], password: str | None = None, progress: Progress | None = None
+    ) -> list[Entry]:
+        """Like `entry` for each, but a path to a PDF or a folder is added first."""
+        entries: list[Entry] = []
+        for report in reports:
+            for result in self.add(str(report), password, progress) if self._is_path(report) else [self.entry(report)]:
+                if isinstance(result, Failure):
+                    raise TieoutError(result.message)
+                entries.append(result)
+        return list({entry.id: entry for entry in entries}.values())
+
+    def report(self, report: ReportName) -> Report:
+        return self._library.report(self.entry(report).id)
+
+    def rename_report(self, report: ReportName, name: str) -> None:
+        self._library.rename(self.entry(report).id, name)
+
+    def remove_report(self, report: ReportName) -> None:
+        """Deletes the file's copy and all that was read from it. Saved answers keep what they quoted."""
+        self._library.remove(self.entry(report).id)
+
+    def correct_profile(self, report: ReportName, company: str | None = None, period: Period | None = None) -> None:
+        """Changes whichever of the two is given."""
+        entry = self.entry(report)
+        company = entry.profile.company if company is None else company.strip()
+        self._library.set_profile(
+            entry.id, replace(entry.profile, company=company, period=period or entry.profile.period)
+        )
+
+    def page_image(self, report: ReportName, page: int, scale: float = 2) -> "Image":
+        """`scale` is pixels per point, and pages count from 1."""
+        return self._library.page_image(self.entry(report).id, page, scale)
+
+    def operand_at(self, report: ReportName, page: int, x: float, y: float) -> Operand | None:
+        """The figure at a point of a page (in points from its top left), for `Conversation.swap_operand`."""
+        return corrections.operand_at(self.report(report), page, x, y)
+
+    def overview(self, report: ReportName) -> list[Turn]:
+        """Its key figures and ratios, each traceable like any answer."""
+        with self._answering:
+            return self._dialogue([self.entry(report)], ()).overview()
+
+    def suggestions(self, reports: Sequence[ReportName] | None = None) -> list[str]:
+        """Opening questions that those reports, or the whole library, can answer."""
+        return self.start(reports, save=False).suggestions()
+
+    def glossary(self) -> Glossary:
+        return load_glossary(self.glossary_file)
+
+    def define(self, definition: str) -> Term:
+        """Saves a definition such as "net debt = total debt - cash" for every later question."""
+        return save_definition(self.glossary_file, definition)
+
+    def start(self, reports: Sequence[ReportName] | ReportName | None = None, save: bool = True) -> "Conversation":
+        """A new conversation on those reports; None covers the whole library, and an empty list no report."""
+        history = self._history if save else History(None)
+        return Conversation(self, history, history.create(self._ids(reports)))
+
+    def conversations(self) -> list[Summary]:
+        return self._history.summaries()
+
+    def conversation(self, conversation_id: int) -> "Conversation":
+        return Conversation(self, self._history, self._history.summary(conversation_id).id)
+
+    @cached_property
+    def _history(self) -> History:
+        return History(self.home / "conversations.sqlite")
+
+    @cached_property
+    def _search(self) -> "Search":
+        from index.search import Search
+
+        return Search(self._library)
+
+    def _dialogue(self, entries: Sequence[Entry], turns: Sequence[Turn]) -> "Dialogue":
+        from assistant.dialogue import Dialogue
+
+        return Dialogue([self._library.report(entry.id) for entry in entries], self._search, self.glossary(), turns)
+
+    def _ids(self, reports: Sequence[ReportName] | ReportName | None) -> list[str] | None:
+        if reports is None:
+            return None
+        return [entry.id for entry in self.obtain([reports] if isinstance(reports, ReportName) else reports)]
+
+    def _is_path(self, report: ReportName) -> bool:
+        """A folder that happens to share a report's name does not hide the report."""
+        if isinstance(report, Entry) or not report:
+            return False
+        path = os.path.expanduser(report)  # noqa: PTH111 (os.path takes any text, where pathlib raises)
+        named = any(_stem(entry.name) == str(report).casefold() for entry in self.reports())
+        return os.path.isfile(path) or (os.path.isdir(path) and not named)  # noqa: PTH112, PTH113
+
+
+class Conversation:
+    """A handle: each call reads and writes the saved state, so any number may point at one conversation.
+
+    Turns are numbered from 0.
+    """
+
+    def __init__(self, workspace: Workspace, history: History, conversation_id: int) -> None:
+        self.id = conversation_id
+        self._workspace = workspace
+        self._history = history
+
+    @property
+    def summary(self) -> Summary:
+        return self._history.summary(self.id)
+
+    @property
+    def title(self) -> str:
+        return self.summary.title
+
+    @property
+    def turns(self) -> list[Turn]:
+        return self._history.turns(self.id)
+
+    @property
+    def reports(self) -> list[Entry]:
+        """Those that it covers and that are still in the library."""
+        entries, ids = {entry.id: entry for entry in self._workspace.reports()}, self.summary.report_ids
+        return [entries[each] for each in (entries if ids is None else ids) if each in entries]
+
+    def ask(self, question: str) -> Turn:
+        question = checked_question(question)
+        return self._change(lambda turns: [*turns, self._workspace._dialogue(self.reports, turns).ask(question)])[-1]
+
+    def suggestions(self) -> list[str]:
+        """Follow-ups that can be answered."""
+        with self._workspace._answering:
+            return self._workspace._dialogue(self.reports, self.turns).suggestions()
+
+    def swap_operand(self, turn: int, old: Operand | Source, new: Operand) -> list[Turn]:
+        """`new` is one of the turn's `runners_up`, or from `Workspace.operand_at`. Returns all turns, recomputed."""
+        return self._change(lambda turns: corrections.swap_operand(turns, turn, old, new))
+
+    def edit_formula(self, turn: int, formula: str) -> list[Turn]:
+        """`formula` is an edited `Turn.program`. Returns all turns, recomputed."""
+        return self._change(lambda turns: corrections.edit_formula(turns, turn, formula))
+
+    def cover(self, reports: Sequence[ReportName] | None) -> None:
+        """Chooses the reports for later questions; None is the whole library."""
+        self._history.cover(self.id, self._workspace._ids(reports))
+
+    def rename(self, title: str) -> None:
+        self._history.rename(self.id, title)
+
+    def delete(self) -> None:
+        self._history.delete(self.id)
+
+    def export(self, path: Path | str) -> Path:
+        """The ending chooses the format: .xlsx, .md or .html."""
+        from assistant.export import export
+
+        return export(self.title, self.turns, Path(path).expanduser())
+
+    def _change(self, change: Callable[[list[Turn]], list[Turn]]) -> list[Turn]:
+        with self._workspace._answering:
+            before = self.turns
+            after = change(list(before))
+            self._history.save(self.id, before, after)
+        return after
+
+
+def checked_question(question: str) -> str:
+    if not question.strip():
+        raise TieoutError('The question is empty; type one, such as "What was revenue?"')
+    if len(question) > MAX_QUESTION_LENGTH:
+        raise TieoutError(f"The question is longer than {MAX_QUESTION_LENGTH:,} characters; shorten it.")
+    return question.strip().encode(errors="replace").decode()  # a terminal can pass on bytes that are no text
+
+
+def _stem(name: str) -> str:
+    return name.replace("\\", "/").rpartition("/")[2].casefold().removesuffix(".pdf")
