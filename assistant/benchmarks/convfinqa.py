@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from assistant.benchmarks.files import read_json
 from index.errors import TieoutError
 
-Answer = float | str  # a number, "yes" or "no"
+Answer = Annotated[float | str, Field(union_mode="left_to_right")]  # a number, even one in quotes, "yes" or "no"
 EXPECTED = "a list of ConvFinQA records, like the benchmark's dev.json"
 
 

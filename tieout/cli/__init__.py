@@ -1,0 +1,92 @@
+"""The `tieout` command. Its modules import the product inside each command, so that `--help` is instant."""
+
+import io
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from index.errors import TieoutError
+from tieout.cli import asking, benchmarks, conversations, library
+from tieout.cli.output import complain
+
+INTERRUPTED = 130
+
+app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+
+
+@app.callback(invoke_without_command=True)
+def start(
+    context: typer.Context, version: Annotated[bool, typer.Option("--version", help="Print it.")] = False
+) -> None:
+    """Ask financial reports questions, and see every step traced to its cell. With no command, starts the app."""
+    if version:
+        from importlib import metadata
+
+        print("tieout", metadata.version("tieout"))
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        serve()
+
+
+@app.command()
+def serve(
+    port: Annotated[int | None, typer.Option(min=1, max=65535, help="By default, the first free one.")] = None,
+) -> None:
+    """Start the app, on 127.0.0.1."""
+    from tieout import api
+
+    api.serve(port)
+
+
+@app.command()
+def fetch() -> None:
+    """Download the base model now, not at first use."""
+    from index.base_model import model_folder
+
+    print(model_folder())
+
+
+for command in (
+    library.add,
+    asking.ask,
+    asking.chat,
+    asking.batch,
+    library.reports,
+    library.overview,
+    library.rename,
+    library.remove,
+    library.define,
+    conversations.conversations,
+    conversations.export,
+):
+    app.command()(command)
+app.add_typer(benchmarks.replay, name="replay")
+app.add_typer(benchmarks.score, name="score")
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")  # a Windows pipe cannot otherwise take "−"
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: list[str]) -> int:
+    """Returns the exit status. Any failure is one line on standard error."""
+    try:
+        return int(app(arguments, prog_name="tieout", standalone_mode=False) or 0)
+    except TieoutError as error:
+        complain(str(error))
+    except typer.TyperException as error:
+        context = getattr(error, "ctx", None)
+        complain(f"{error.format_message()} See `{context.command_path if context else 'tieout'} --help`.")
+        return 2
+    except typer.Abort:
+        return INTERRUPTED
+    except Exception as error:
+        if os.environ.get("TIEOUT_DEBUG"):
+            raise
+        complain(f"Unexpected {type(error).__name__}: {error}. Set TIEOUT_DEBUG=1 to see where.")
+    return 1
