@@ -135,6 +135,7 @@ def _recomputed(turn: Turn, expression: Expression, notice: str) -> Turn:
         seconds=turn.seconds,
         notices=(*turn.notices, notice + before),
         runners_up=turn.runners_up,
+        move=turn.move,
     )
 
 

@@ -1,6 +1,6 @@
 """The program that an expression stands for."""
 
-import math
+import re
 
 from assistant.dsl import Call, Number, Program, ProgramError, constant, execute, plain_digits, to_text
 from assistant.dsl.program import check_limits
@@ -59,8 +59,9 @@ def _number(operand: Operand) -> Number:
     value = _tidy(operand.value)
     if operand.constant:
         return constant(value)
-    if operand.source and "%" in operand.source.printed and math.isfinite(value):
-        percent = _tidy(value * 100)
+    printed, percent = operand.source.printed if operand.source else "", _tidy(value * 100)
+    digits = re.search(r"[0-9]*\.?[0-9]+", printed)
+    if "%" in printed and digits and float(digits[0]) == abs(percent):
         return Number(percent / 100, plain_digits(percent) + "%")
     return Number(value)
 

@@ -4,36 +4,26 @@ from hypothesis import strategies as st
 
 from assistant.dsl import OPERATORS, execute, parse, to_tokens
 from assistant.explain import answer, describe, to_program
-from assistant.expression import Earlier, Operand, Operation, Source
+from assistant.expression import Earlier, Operand, Operation
 from assistant.formatting import format_figure
 from assistant.turn import Point, Presentation
 from assistant.units import UnitError, unit_of
 from index.report import Period
-
-
-def fact(label, printed, year=2018, unit="USD", scale=1e6, report="annual.pdf"):
-    figure = float(printed.strip("()%").replace(",", "")) * (-1 if "(" in printed else 1)
-    source = Source(report, report, 1, (0, 0, 1, 1), printed, label, str(year))
-    return Operand(figure * scale, unit, label, Period(year, year), source=source, scale=scale)
-
-
-def op(operator, *arguments, **named):
-    return Operation(operator, arguments, **named)
-
-
-def const(value):
-    return Operand(value, constant=True)
-
-
-SALES, OLD_SALES = fact("Net sales", "32,765"), fact("Net sales", "31,657", 2017)
-CAPEX = fact("Capital expenditure", "(1,577)")
-SHARES = fact("Diluted shares", "602.0", unit="shares")
-EPS = fact("Diluted EPS", "8.90", unit="USD/share", scale=1)
-MARGIN = fact("Margin", "22.05%", unit="ratio", scale=0.01)
-OLD_MARGIN = fact("Margin", "20.8%", 2017, unit="ratio", scale=0.01)
-EUROS = fact("Revenue", "900", unit="EUR")
-STAFF = fact("Employees", "93,516", unit="number", scale=1)
-CHANGE = op("subtract", SALES, OLD_SALES)
+from tests.assistant.made_up import (
+    CAPEX,
+    CHANGE,
+    EPS,
+    EUROS,
+    MARGIN,
+    OLD_MARGIN,
+    OLD_SALES,
+    SALES,
+    SHARES,
+    STAFF,
+    const,
+    fact,
+    op,
+)
 
 
 def test_a_share_reads_as_in_the_contract():
@@ -204,6 +194,7 @@ def test_replay_operands_are_written_as_printed():
     rate = fact("Rate", "5.3%", unit="number", scale=0.01)
     expression = op("multiply", op("add", rate, const(-1)), STAFF)
     assert " ".join(to_tokens(to_program(expression))) == "add( 5.3% const_m1 ) multiply( #0 93516 ) EOF"
+    assert to_tokens(to_program(fact("Rate", "5.3%", unit="number", scale=1))) == ["5.3", "EOF"]
 
 
 def test_halves_round_up_and_zero_has_no_sign():

@@ -53,8 +53,7 @@ def _list(as_json: bool) -> None:
         if as_json:
             say_json(asdict(each))
         else:
-            say(
-                f"{each.id:>4}  {each.updated.astimezone():%Y-%m-%d %H:%M}  {counted(each.turn_count, 'turn'):<9}  {each.title}"
-            )
+            when, length = each.updated.astimezone(), counted(each.turn_count, "turn")
+            say(f"{each.id:>4}  {when:%Y-%m-%d %H:%M}  {length:<9}  {each.title}")
     if not summaries:
         complain("No conversation is saved; start one with `tieout chat` or in the app.")
