@@ -29,3 +29,10 @@ def convfinqa_record():
             "exe_ans_list": [480, 400, 80],
         },
     }
+
+
+@pytest.fixture(scope="session")
+def sample_pdf(tmp_path_factory):
+    from demo.sample import write_sample
+
+    return write_sample(tmp_path_factory.mktemp("reports") / "Annual Report.pdf")
