@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from assistant.turn import Turn
     from assistant.workspace import Conversation, Workspace
     from index.report import Period
-    from tieout.api import ask, batch, replay_convfinqa, score_convfinqa, serve
+    from tieout.api import ask, batch, serve
+    from tieout.benchmarks import replay_convfinqa, score_convfinqa
 
 __all__ = [
     "Conversation",
@@ -36,6 +37,8 @@ _MODULES = {
     "Turn": "assistant.turn",
     "Workspace": "assistant.workspace",
     "read_report": "index.read",
+    "replay_convfinqa": "tieout.benchmarks",
+    "score_convfinqa": "tieout.benchmarks",
     "turn_record": "assistant.export.records",
 }
 
