@@ -104,7 +104,7 @@ def write_predictions(predictions: Predictions, path: Path) -> Path:
 
 def _submitted_steps(tokens: Sequence[str]) -> list[Program]:
     """The benchmark allows less than the DSL: six operators, and no nesting."""
-    tokens = [*tokens, END] if tokens and tokens[-1] == ")" else tokens
+    tokens = [*(tokens if tokens and tokens[-1] == ")" else tokens[:-1]), END]  # it ignores the end mark's spelling
     names = [token.removesuffix("(") for token in tokens[:-1:STEP_TOKENS]]
     flat = all(token == ")" for token in tokens[STEP_TOKENS - 1 :: STEP_TOKENS])
     if len(tokens) != 2 and not (flat and set(names) <= set(CONVFINQA_OPERATORS)):

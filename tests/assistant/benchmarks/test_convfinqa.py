@@ -102,6 +102,8 @@ def test_a_repeated_record_is_refused(load, convfinqa_record):
         ("3", 3.0, "max( 3 2 ) EOF", (False, False)),
         ("add(1, 2), add(#0, 3)", 6.0, "add( add( 1 2 ) 3 ) EOF", (False, False)),
         ("table_sum(sales, none)", 3.0, "add( 1 2 ) EOF", (True, False)),
+        ("add(1, 2)", 3.0, "add( 1 2 ) eof", (True, True)),
+        ("add(1, 2)", 3.0, "add( 1 2 )", (True, True)),
         ("3", 3.0, "EOF", (False, False)),
     ],
 )
