@@ -1,6 +1,7 @@
 """A conversation as a workbook: inputs with their sources on one sheet, and live formulas over them on another."""
 
 import io
+import textwrap
 from collections.abc import Sequence
 from typing import Any
 
@@ -31,6 +32,7 @@ INPUT_COLUMNS = {
     "Checks": 36,
 }
 RESULT, VALUE = "D", "B"
+LINE_HEIGHT, MAX_ROW_HEIGHT = 16, 409  # points; the second is Excel's limit
 INPUT_BLUE = "#0000FF"  # the modeller's convention for a typed-in number
 _THOUSANDS = {1.0: "", 1e3: ",", 1e6: ",,", 1e9: ",,,", 1e12: ",,,,"}  # each trailing comma shows it ÷ 1,000
 
@@ -48,7 +50,8 @@ def workbook(title: str, turns: Sequence[Turn]) -> bytes:
 class _Sheet:
     def __init__(self, book: Workbook, name: str, columns: dict[str, int]) -> None:
         self.book, self.cells, self.rows = book, book.add_worksheet(name), 0
-        for column, width in enumerate(columns.values()):
+        self.widths = list(columns.values())
+        for column, width in enumerate(self.widths):
             self.cells.set_column(column, column, width)
         self.cells.freeze_panes(1, 0)
         self.append(list(columns), bold=True, bottom=1)
@@ -57,8 +60,12 @@ class _Sheet:
         """Returns the row's number. Text is written as a string, so it can never act as a formula or a link."""
         cell_format = self.book.add_format({"text_wrap": True, "valign": "top", "align": "left", **look})
         for column, value in enumerate(values):
-            write = self.cells.write_string if isinstance(value, str) else self.cells.write_number
-            write(self.rows, column, value, cell_format)
+            if isinstance(value, str):  # XlsxWriter would take text that ends in "</r>" for its own markup
+                self.cells.write_string(self.rows, column, value + " " * value.endswith("</r>"), cell_format)
+            else:
+                self.cells.write_number(self.rows, column, value, cell_format)
+        # Not every spreadsheet program fits a row to its wrapped text.
+        self.cells.set_row(self.rows, min(MAX_ROW_HEIGHT, LINE_HEIGHT * max(map(_lines, values, self.widths))))
         self.rows += 1
         return self.rows
 
@@ -149,6 +156,10 @@ class _Model:
             look["num_format"] = _number_format(style)
         cell_format = self.book.add_format({"valign": "top", "align": "right", **look})
         self.answers.cells.write_formula(f"{RESULT}{row}", f"={formula}", cell_format, value)
+
+
+def _lines(value: str | int, width: int) -> int:
+    return sum(len(textwrap.wrap(line, width)) or 1 for line in str(value).split("\n"))
 
 
 def _number_format(style: Style) -> str:

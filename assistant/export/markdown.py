@@ -7,7 +7,8 @@ from assistant.export.records import citation, notes_on, understood_as
 from assistant.turn import Turn
 
 # Marks that start markup, maths or a bare link anywhere in a line, or a list at its start.
-_MARKUP = re.compile(r"[\\`*_\[\]<>#|~$&@]|:(?=//)|(?<=www)\.|^[-+=]|(?<=\d)[.)](?= |$)")
+_MARKUP = re.compile(r"[\\`*_\[\]<>#|~$&@]|:(?=//)|(?<=www)\.|^[-+=]")
+_NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
 
 
 def document(title: str, turns: Sequence[Turn]) -> str:
@@ -34,4 +35,4 @@ def _list(items: Sequence[str]) -> str:
 
 
 def _text(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    return _NUMBERED.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", " ".join(text.split())))
