@@ -3,7 +3,6 @@
 Wherever a report is asked for, its entry, id, name (in any case, with or without ".pdf") or path will do.
 """
 
-import difflib
 import os
 import threading
 from collections.abc import Callable, Sequence
@@ -12,22 +11,23 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from index.store import Entry, Failure, Library
 from platformdirs import user_data_path
 
 from assistant import corrections
 from assistant.expression import Operand, Source
 from assistant.glossary import Glossary, Term, load_glossary, save_definition
 from assistant.history import History, Summary
+from assistant.report_names import expanded, find_entry, path_meant, pdfs_at
 from assistant.turn import Turn
 from index.errors import TieoutError
 from index.report import Period, Report
+from index.store import Entry, Failure, Library
 
 if TYPE_CHECKING:
-    from index.search import Search
     from PIL.Image import Image
 
     from assistant.dialogue import Dialogue
+    from index.search import Search
 
 ReportName = Entry | Path | str
 Progress = Callable[[str, int, int], None]  # a report's name, pages read, pages in all
@@ -40,7 +40,7 @@ def default_home() -> Path:
 
 class Workspace:
     def __init__(self, home: Path | str | None = None) -> None:
-        self.home = Path(home or default_home()).expanduser()
+        self.home = expanded(home or default_home())
         try:
             self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
@@ -60,27 +60,20 @@ class Workspace:
         self, paths: Sequence[Path | str] | Path | str, password: str | None = None, progress: Progress | None = None
     ) -> list[Entry | Failure]:
         """Adds PDFs or folders of them. One bad file does not stop the others."""
-        several = [paths] if isinstance(paths, Path | str) else paths
-        return self._library.add([Path(path).expanduser() for path in several], password, progress)
+        files: list[Path] = []
+        empty: list[Entry | Failure] = []
+        for path in map(expanded, [paths] if isinstance(paths, Path | str) else paths):
+            found = pdfs_at(path)
+            files += found
+            if not found:
+                empty.append(Failure(path, f"There is no PDF in {path}; name a PDF, or a folder that holds some."))
+        return self._library.add(files, password, progress) + empty
 
     def reports(self) -> list[Entry]:
         return self._library.entries()
 
     def entry(self, report: ReportName) -> Entry:
-        entries = self.reports()
-        wanted = report.id if isinstance(report, Entry) else str(report).strip()
-        forms: list[Callable[[str], str]] = [str, str.casefold, _stem]
-        for form in forms:
-            found = [entry for entry in entries if entry.id == wanted or form(entry.name) == form(wanted)]
-            if len(found) == 1:
-                return found[0]
-            if found:
-                choices = ", ".join(f"{entry.name} ({entry.id})" for entry in found)
-                raise TieoutError(f"{wanted!r} could be any of {choices}; give the id.")
-        stems = {_stem(entry.name): entry.name for entry in entries}
-        near = [stem for stem in stems if _stem(wanted) in stem] or difflib.get_close_matches(_stem(wanted), stems)
-        remedy = f"did you mean {stems[near[0]]!r}?" if near else "`tieout reports` lists those in the library."
-        raise TieoutError(f"There is no report or file called {wanted!r}; {remedy}")
+        return find_entry(self.reports(), report.id if isinstance(report, Entry) else str(report))
 
     def obtain(
         self, reports: Sequence[ReportName], password: str | None = None, progress: Progress | None = None
@@ -88,7 +81,8 @@ class Workspace:
         """Like `entry` for each, but a path to a PDF or a folder is added first."""
         entries: list[Entry] = []
         for report in reports:
-            for result in self.add(str(report), password, progress) if self._is_path(report) else [self.entry(report)]:
+            path = None if isinstance(report, Entry) else path_meant(self.reports(), str(report))
+            for result in self.add(path, password, progress) if path else [self.entry(report)]:
                 if isinstance(result, Failure):
                     raise TieoutError(result.message)
                 entries.append(result)
@@ -167,14 +161,6 @@ class Workspace:
             return None
         return [entry.id for entry in self.obtain([reports] if isinstance(reports, ReportName) else reports)]
 
-    def _is_path(self, report: ReportName) -> bool:
-        """A folder that happens to share a report's name does not hide the report."""
-        if isinstance(report, Entry) or not report:
-            return False
-        path = os.path.expanduser(report)  # noqa: PTH111 (os.path takes any text, where pathlib raises)
-        named = any(_stem(entry.name) == str(report).casefold() for entry in self.reports())
-        return os.path.isfile(path) or (os.path.isdir(path) and not named)  # noqa: PTH112, PTH113
-
 
 class Conversation:
     """A handle: each call reads and writes the saved state, so any number may point at one conversation.
@@ -236,7 +222,7 @@ class Conversation:
         """The ending chooses the format: .xlsx, .md or .html."""
         from assistant.export import export
 
-        return export(self.title, self.turns, Path(path).expanduser())
+        return export(self.title, self.turns, expanded(path))
 
     def _change(self, change: Callable[[list[Turn]], list[Turn]]) -> list[Turn]:
         with self._workspace._answering:
@@ -252,7 +238,3 @@ def checked_question(question: str) -> str:
     if len(question) > MAX_QUESTION_LENGTH:
         raise TieoutError(f"The question is longer than {MAX_QUESTION_LENGTH:,} characters; shorten it.")
     return question.strip().encode(errors="replace").decode()  # a terminal can pass on bytes that are no text
-
-
-def _stem(name: str) -> str:
-    return name.replace("\\", "/").rpartition("/")[2].casefold().removesuffix(".pdf")

@@ -60,10 +60,8 @@ class _Sheet:
         """Returns the row's number. Text is written as a string, so it can never act as a formula or a link."""
         cell_format = self.book.add_format({"text_wrap": True, "valign": "top", "align": "left", **look})
         for column, value in enumerate(values):
-            if isinstance(value, str):  # XlsxWriter would take text that ends in "</r>" for its own markup
-                self.cells.write_string(self.rows, column, value + " " * value.endswith("</r>"), cell_format)
-            else:
-                self.cells.write_number(self.rows, column, value, cell_format)
+            write = self.cells.write_string if isinstance(value, str) else self.cells.write_number
+            write(self.rows, column, value, cell_format)
         # Not every spreadsheet program fits a row to its wrapped text.
         self.cells.set_row(self.rows, min(MAX_ROW_HEIGHT, LINE_HEIGHT * max(map(_lines, values, self.widths))))
         self.rows += 1

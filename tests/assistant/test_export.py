@@ -88,7 +88,7 @@ def test_text_stays_text_in_a_workbook(tmp_path):
 
 def test_text_that_looks_like_the_files_own_markup_does_not_break_it(tmp_path):
     book = openpyxl.load_workbook(export("Sales", [answer("<r>R&D</r>", SALES)], tmp_path / "a.xlsx"))
-    assert book["Answers"]["B2"].value.strip() == "<r>R&D</r>"
+    assert book["Answers"]["B2"].value == "<r>R&D</r>"
 
 
 class Page(HTMLParser):

@@ -54,7 +54,6 @@ def progress_bar(unit: str) -> Iterator[Callable[[str, int, int], None]]:
     """Yields a callback for (name, done, total). It draws only on a terminal, and only while there is work."""
     from tqdm import tqdm
 
-    tqdm.monitor_interval = 0  # no thread, as pages are read in forked processes
     bars: dict[str, tqdm] = {}
 
     def advance(name: str, done: int, total: int) -> None:
