@@ -10,8 +10,7 @@ from platformdirs import user_cache_path
 from index.errors import TieoutError
 
 BASE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
-# The hub's repository also holds copies of the weights for other frameworks, ten times the size in all.
-NEEDED_FILES = ["*.json", "vocab.txt", "model.safetensors"]
+SEARCH_MODEL, SEARCH_WEIGHTS = "Xenova/all-MiniLM-L6-v2", "onnx/model_quantized.onnx"  # the same model, in 8 bits
 
 
 def model_folder(name: str = BASE_MODEL) -> Path:
@@ -20,7 +19,7 @@ def model_folder(name: str = BASE_MODEL) -> Path:
         return Path(name)
     # Importing the hub's client takes longer than reading a short report, so its answer is remembered.
     note = cache_folder() / f"{name.replace('/', '--')}.path"
-    if note.exists() and _is_complete(folder := Path(note.read_text("utf-8"))):
+    if note.exists() and _is_complete(name, folder := Path(note.read_text("utf-8"))):
         return folder
     folder = _fetch(name)
     write_whole(note, str(folder).encode())
@@ -40,21 +39,26 @@ def write_whole(path: Path, content: bytes) -> None:
     Path(draft).replace(path)
 
 
-def _is_complete(folder: Path) -> bool:
-    return all((folder / file).exists() for file in ("config.json", "tokenizer.json", "model.safetensors"))
+def _weights(name: str) -> str:
+    """A repository also holds copies of its weights for other frameworks, ten times the size in all."""
+    return SEARCH_WEIGHTS if name == SEARCH_MODEL else "model.safetensors"
+
+
+def _is_complete(name: str, folder: Path) -> bool:
+    return all((folder / file).exists() for file in ("config.json", "tokenizer.json", _weights(name)))
 
 
 def _fetch(name: str) -> Path:
     from huggingface_hub import snapshot_download, try_to_load_from_cache
 
     cached = try_to_load_from_cache(name, "config.json")
-    if isinstance(cached, str) and _is_complete(Path(cached).parent):
+    if isinstance(cached, str) and _is_complete(name, Path(cached).parent):
         return Path(cached).parent
     print(f"Fetching {name}, once.", file=sys.stderr)
     try:
-        folder = Path(snapshot_download(name, allow_patterns=NEEDED_FILES))
+        folder = Path(snapshot_download(name, allow_patterns=["*.json", "vocab.txt", _weights(name)]))
     except Exception as error:  # the client raises its own, its HTTP library's and the system's errors
         raise TieoutError(f"Could not fetch the model {name}. Check the connection and try again.") from error
-    if not _is_complete(folder):
+    if not _is_complete(name, folder):
         raise TieoutError(f"The download of {name} is incomplete. Check the connection and try again.")
     return folder

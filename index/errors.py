@@ -3,3 +3,7 @@
 
 class TieoutError(Exception):
     """Its message is one line that names the cause and the remedy."""
+
+
+class PasswordError(TieoutError):
+    """A PDF needs a password, or another one."""

@@ -119,6 +119,12 @@ def read_length(found: re.Match[str]) -> When:
     return When(months=6 if found["half"] else 3 if found["quarter"] else 12 if found["year"] else None, flow=True)
 
 
+def weeks_in(length: re.Match[str]) -> int:
+    if length["unit"] == "week":
+        return _COUNTS.get(length["count"]) or int(length["count"])
+    return round((read_length(length).months or 0) * WEEKS_PER_MONTH)
+
+
 @lru_cache(maxsize=1 << 14)
 def read_when(text: str, first: bool = False) -> When:
     """What a header or title says. Where it names several periods, the first or else only what they share."""

@@ -1,0 +1,134 @@
+"""Which statement of scale covers each table and paragraph. It may have been made pages earlier."""
+
+import re
+from collections import Counter
+
+from index.meaning.blocks import Grid, Text
+from index.meaning.figures import parse_figure
+from index.meaning.outline import ITEM, Placed
+from index.meaning.scales import Stated, stated_scale
+
+NEARBY_PAGES = 1
+SIGNED_SHARE = 0.35  # where this many tables print currency signs, one without any holds no money
+DISTINCTIVE_LENGTH = 5  # characters of a figure, as in "1,234", that is unlikely to recur by chance
+HEADROOM = 5  # a borrowed scale must not make a figure many times larger than any under a stated scale
+_SCALE_WORD = re.compile(r"illions|housands|illiers|akhs|undreds|rores|000|ILLIONS|HOUSANDS|nearest")
+_BLANKET = re.compile(
+    r"unless otherwise|except (?:as|where) (?:otherwise )?(?:noted|indicated|stated)|\btabular\b"
+    r"|\b(?:amounts|figures|dollars|values|statements)\b[^.]{0,60}\b(?:are|is|been) (?:\w+ )?(?:\w+ )?(?:in|to the nearest)\b"
+)
+_SIGNED = re.compile(r"[$£€¥₹]")
+
+
+def scales_of(placed: list[Placed], decimal_comma: bool) -> list[Stated]:
+    """One for each block."""
+    grids = [entry.block for entry in placed if isinstance(entry.block, Grid)]
+    signs_usual = sum(map(_is_signed, grids)) > SIGNED_SHARE * len(grids)
+    prose_is_bare = _prose_omits_scale(placed)
+    own = [_own_scale(entry) if isinstance(entry.block, Grid) else Stated() for entry in placed]
+    known, largest = _scaled_figures(placed, own, decimal_comma)
+    scales: list[Stated] = []
+    blanket = for_prose = last = Stated()
+    last_page = 0
+    for at, entry in enumerate(placed):
+        block = entry.block
+        if isinstance(block, Text):
+            if block.prominence and ITEM.match(block.text) and not entry.running:
+                for_prose = Stated()
+            if note := _blanket_note(placed, at):
+                blanket = stated_scale(note)
+                for_prose = blanket if prose_is_bare and not re.search(r"tabular|tables", note.lower()) else Stated()
+            scales.append(for_prose)
+            continue
+        stated = own[at]
+        in_columns = any(stated_scale(column).money for column in block.columns)
+        if not stated.money and not in_columns:
+            nearby = last if block.page - last_page <= NEARBY_PAGES else Stated()
+            if entry.follows and not entry.introduction and _alike(block, entry.follows):
+                borrowed = last
+            elif twins := _scale_of_twins(block, known, blanket):
+                borrowed = twins
+            elif _is_signed(block) or not signs_usual:
+                borrowed = blanket if blanket.money else nearby
+            else:
+                borrowed = Stated(shares=blanket.shares)
+            if not largest or _largest(block, decimal_comma) * (borrowed.money or 1) <= HEADROOM * largest:
+                stated = stated.over(borrowed)
+        elif stated.money == blanket.money:
+            stated = stated.over(blanket)
+        scales.append(stated)
+        last, last_page = (stated_scale(" ".join(block.columns)).over(stated) if in_columns else stated), block.page
+    return scales
+
+
+def _own_scale(table: Placed) -> Stated:
+    assert isinstance(table.block, Grid)
+    stated = stated_scale(table.block.stub)
+    for text in (*reversed(table.caption), table.introduction):
+        stated = stated.over(stated_scale(text))
+    return stated
+
+
+def _is_signed(grid: Grid) -> bool:
+    return any(_SIGNED.search(cell.text) for row in grid.rows for cell in row.cells)
+
+
+def _alike(grid: Grid, before: Placed) -> bool:
+    assert isinstance(before.block, Grid)
+    same_shape = len(grid.columns) == len(before.block.columns) or not any(grid.columns)
+    return same_shape and (_is_signed(grid) >= _is_signed(before.block) or not any(grid.columns) or grid.columns == before.block.columns)
+
+
+def _largest(grid: Grid, decimal_comma: bool) -> float:
+    figures = (parse_figure(cell.text, decimal_comma) for row in grid.rows for cell in row.cells)
+    return max((abs(figure.number) for figure in figures if figure and not figure.mark), default=0.0)
+
+
+def _distinctive(grid: Grid) -> set[str]:
+    texts = (cell.text.strip("$£€()-– ") for row in grid.rows for cell in row.cells)
+    return {text for text in texts if len(text) >= DISTINCTIVE_LENGTH and text[-1] != "%" and text[-3] != "." and not text.endswith("000")}
+
+
+def _scaled_figures(placed: list[Placed], own: list[Stated], decimal_comma: bool) -> tuple[dict[str, float], float]:
+    """The figures of tables that state their scale, and the largest amount among them."""
+    known: dict[str, float] = {}
+    sizes = []
+    for entry, stated in zip(placed, own, strict=True):
+        if isinstance(entry.block, Grid) and stated.money:
+            known |= dict.fromkeys(_distinctive(entry.block), stated.money)
+            sizes.append(_largest(entry.block, decimal_comma) * stated.money)
+    # The very largest may be a count of shares that the table's scale does not cover.
+    return known, sorted(sizes)[int(0.9 * len(sizes))] if sizes else 0.0
+
+
+def _scale_of_twins(grid: Grid, known: dict[str, float], blanket: Stated) -> Stated | None:
+    """The scale under which the same figures are printed elsewhere."""
+    figures = _distinctive(grid)
+    votes = Counter(known[text] for text in figures if text in known)
+    scale, count = votes.most_common(1)[0] if votes else (None, 0)
+    return Stated(scale).over(blanket) if count >= max(2, 0.4 * len(figures)) else None
+
+
+def _blanket_note(placed: list[Placed], at: int) -> str:
+    """A statement of scale that is meant for all that follows, and not just for the next table."""
+    block = placed[at].block
+    assert isinstance(block, Text)
+    if not _SCALE_WORD.search(block.text):
+        return ""
+    for sentence in re.split(r"(?<=[a-z)]{2}\.) ", block.text):
+        rounded = re.sub(r"to the nearest (\w+)", r"in \1s", sentence)
+        if stated_scale(rounded).money and _BLANKET.search(sentence.lower()) and not re.search(r"following table|:$", sentence):
+            return rounded
+    bracketed = re.search(r"\([^()]*\)(?: ?\((?:continued|unaudited)\))?$", block.text, re.IGNORECASE)
+    if bracketed and stated_scale(bracketed[0]).money and (block.prominence or block.text[0] == "(" or ITEM.match(block.text)):
+        following = [entry.block for entry in placed[at + 1 : at + 3]]
+        if placed[at].running or (following and all(isinstance(other, Text) for other in following)):
+            return bracketed[0]
+    return ""
+
+
+def _prose_omits_scale(placed: list[Placed]) -> bool:
+    """Whether the report writes "$3,588" for millions. One that spells out "million" means dollars by it."""
+    text = " ".join(entry.block.text for entry in placed if isinstance(entry.block, Text))
+    spelt = Counter(bool(word) for word in re.findall(r"\$ ?\d[\d,]*(?:\.\d)?(?![\d.])( ?[mb]illion)?", text))
+    return spelt[False] > 1.5 * spelt[True]

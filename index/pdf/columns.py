@@ -1,0 +1,69 @@
+"""The columns of a table, from how its figures line up."""
+
+from dataclasses import dataclass, field
+
+from index.pdf.lines import Line, Phrase, amounts_of, phrase_of
+
+STRAY_GAP = 1.6  # font sizes: a dash centred in a column lies this close to figures that are set to its right
+
+
+@dataclass(slots=True)
+class Column:
+    left: float  # of the digits
+    right: float
+    outer: float  # the left edge with currency signs included
+    rows: set[int] = field(default_factory=set)
+
+    @property
+    def centre(self) -> float:
+        return (self.outer + self.right) / 2
+
+
+def digits_left(figure: Phrase) -> float:
+    """A currency sign is often set far to the left, at the edge of the column."""
+    words = figure.words
+    return words[1].left if len(words) > 1 and not words[0].text[-1].isdigit() and len(words[0].text) < 4 else figure.left
+
+
+def find_columns(rows: list[Line]) -> list[Column]:
+    figures = [(digits_left(figure), figure, at) for at, row in enumerate(rows) for figure in amounts_of(row)]
+    columns: list[Column] = []
+    # Narrow figures first: one that is too wide then joins a column and cannot fuse two.
+    for left, figure, at in sorted(figures, key=lambda entry: entry[1].right - entry[0]):
+        touched = [column for column in columns if left < column.right and column.left < figure.right]
+        if not touched:
+            columns.append(Column(left, figure.right, figure.left, {at}))
+            continue
+        column = max(touched, key=lambda column: column.right)
+        column.rows.add(at)
+        if len(touched) == 1 or not any(other.rows & column.rows for other in touched if other is not column):
+            column.left, column.right = min(column.left, left), max(column.right, figure.right)
+            column.outer = min(column.outer, figure.left)
+    merged: list[Column] = []
+    for column in sorted(columns, key=lambda column: column.right):
+        last = merged[-1] if merged else None
+        if last and not last.rows & column.rows and (
+            column.left - last.right < STRAY_GAP * rows[0].size * (0.3 if min(len(last.rows), len(column.rows)) > 3 else 1)
+            or column.outer < last.left
+        ):
+            merged[-1] = Column(min(last.left, column.left), column.right, min(last.outer, column.outer), last.rows | column.rows)
+        else:
+            merged.append(column)
+    for before, column in zip(merged, merged[1:], strict=False):
+        column.outer = min(column.left, max(column.outer, before.right))
+    return merged
+
+
+def column_of(figure: Phrase, columns: list[Column]) -> int:
+    inside = (max(digits_left(figure), figure.right - 20) + figure.right) / 2
+    return min(range(len(columns)), key=lambda at: max(columns[at].left - inside, inside - columns[at].right))
+
+
+def free_crowded_figure(line: Line, columns: list[Column]) -> None:
+    """A long label may run up to its first figure. The figure shows itself by ending where a column does."""
+    label = line.phrases[0]
+    if label.figure or len(label.words) < 2 or not (last := phrase_of(label.words[-1:])).figure:
+        return
+    if any(abs(last.right - column.right) < 0.5 * line.size and len(column.rows) > 1 for column in columns):
+        cut = -2 if len(label.words) > 2 and phrase_of(label.words[-2:]).figure else -1
+        line.phrases[:1] = [phrase_of(label.words[:cut]), phrase_of(label.words[cut:])]

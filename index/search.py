@@ -1,0 +1,114 @@
+"""Finding the rows and passages of a report that a question is about.
+
+Both indexes, FAISS and FTS5, are made in memory from the library when a report is first searched. So they cannot
+fall out of step with it, and a report's results do not depend on what else the library holds.
+"""
+
+import re
+import sqlite3
+import threading
+from collections import defaultdict
+from functools import lru_cache
+
+import numpy as np
+
+from index.encoder import Vectors, encode
+from index.report import Passage
+from index.store import CACHED_REPORTS, Library, Searchable
+
+QUERY_TOKENS = 64
+PASSAGE_TOKENS = 96  # a paragraph says what it is about at its start
+MOST_QUERY_WORDS = 60
+BY_WORDS, BY_HEADING = 20, 6  # how many passages each index puts forward for the model to read
+PER_HEADING = 2
+WORDS_WEIGHT = 0.35  # of a passage's score; the rest is its closeness in meaning
+_STOP_WORDS = frozenset(
+    "a about an and any are as at be been by can did do does for from had has have how i if in is it its me of on or "
+    "our s say that the their there this to was we were what when where which who why will with you".split()
+)
+
+
+class _Nearest:
+    def __init__(self, texts: list[str], vectors: Vectors) -> None:
+        import faiss
+
+        self._texts = texts
+        self._index = faiss.IndexFlatIP(vectors.shape[1])
+        self._index.add(vectors)
+
+    def to(self, query: Vectors, count: int) -> list[tuple[str, float]]:
+        count = min(count, len(self._texts))
+        if count <= 0:
+            return []
+        scores, places = self._index.search(query, count)
+        return [(self._texts[at], float(score)) for at, score in zip(places[0], scores[0], strict=True)]
+
+
+class _Passages:
+    def __init__(self, passages: tuple[Passage, ...]) -> None:
+        self._passages = passages
+        self._vectors: dict[int, Vectors] = {}
+        self.under: dict[str, list[int]] = defaultdict(list)
+        for at, passage in enumerate(passages):
+            if passage.headings:
+                self.under[passage.headings[-1]].append(at)
+        self._lock = threading.Lock()
+        self._words = sqlite3.connect(":memory:", check_same_thread=False)
+        self._words.execute("CREATE VIRTUAL TABLE words USING fts5(text, headings, content='', tokenize='porter unicode61')")
+        rows = [(at, passage.text, " ".join(passage.headings[-2:])) for at, passage in enumerate(passages)]
+        self._words.executemany("INSERT INTO words (rowid, text, headings) VALUES (?, ?, ?)", rows)
+
+    def with_words(self, query: str, count: int) -> dict[int, float]:
+        """BM25 scores, as a share of the best."""
+        words = [word for word in dict.fromkeys(re.findall(r"[^\W_]+", query.lower())) if word not in _STOP_WORDS]
+        if not words:
+            return {}
+        match = " OR ".join(f'"{word}"' for word in words[:MOST_QUERY_WORDS])
+        with self._lock:
+            select = "SELECT rowid, rank FROM words WHERE words MATCH ? ORDER BY rank, rowid LIMIT ?"
+            found = self._words.execute(select, (match, count)).fetchall()
+        return {at: rank / found[0][1] for at, rank in found}
+
+    def vector(self, at: int) -> Vectors:
+        # One at a time: 8-bit arithmetic depends a little on the rest of a batch, and answers must repeat exactly.
+        if at not in self._vectors:
+            passage = self._passages[at]
+            self._vectors[at] = encode([". ".join([*passage.headings[-1:], passage.text])], PASSAGE_TOKENS)[0]
+        return self._vectors[at]
+
+
+@lru_cache(maxsize=256)
+def _query_vector(query: str) -> Vectors:
+    return encode([query], QUERY_TOKENS)
+
+
+class Search:
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self._nearest = lru_cache(2 * CACHED_REPORTS)(self._index_vectors)
+        self._passages = lru_cache(CACHED_REPORTS)(self._index_passages)
+
+    def rows(self, report_id: str, query: str, count: int) -> list[tuple[str, float]]:
+        """Distinct row labels with their cosine similarity to the query, best first."""
+        return self._nearest(report_id, self._library.revision(report_id), "rows").to(_query_vector(query), count)
+
+    def passages(self, report_id: str, query: str, count: int) -> list[tuple[int, float]]:
+        """Indices into `Report.passages` with scores of up to 1, best first."""
+        if count <= 0 or not re.search(r"\w", query):
+            return []
+        revision = self._library.revision(report_id)
+        passages, vector = self._passages(report_id, revision), _query_vector(query)
+        by_words = passages.with_words(query, max(count, BY_WORDS))
+        headings = self._nearest(report_id, revision, "headings").to(vector, BY_HEADING)
+        by_heading = [at for heading, _ in headings for at in passages.under[heading][:PER_HEADING]]
+        scores = {
+            at: (1 - WORDS_WEIGHT) * float(np.dot(passages.vector(at), vector[0])) + WORDS_WEIGHT * by_words.get(at, 0.0)
+            for at in (*by_words, *by_heading)
+        }
+        return sorted(scores.items(), key=lambda scored: (-scored[1], scored[0]))[:count]
+
+    def _index_vectors(self, report_id: str, revision: int, kind: Searchable) -> _Nearest:
+        return _Nearest(*self._library.vectors(report_id, kind))
+
+    def _index_passages(self, report_id: str, revision: int) -> _Passages:
+        return _Passages(self._library.report(report_id).passages)
