@@ -1,7 +1,8 @@
 """Standard line items and metrics: what analysts call them, how reports print them and how they are calculated."""
 
 from assistant.glossary.formula import Apply, Const, Formula, Ref
-from assistant.glossary.glossary import Glossary, load_glossary
+from assistant.glossary.glossary import Glossary
 from assistant.glossary.term import Term
+from assistant.glossary.user_file import load_glossary, save_definition
 
-__all__ = ["Apply", "Const", "Formula", "Glossary", "Ref", "Term", "load_glossary"]
+__all__ = ["Apply", "Const", "Formula", "Glossary", "Ref", "Term", "load_glossary", "save_definition"]

@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from types import MappingProxyType
 
@@ -30,12 +30,24 @@ class Glossary:
         """The key of the term that a printed label is, and the label's rank among that term's (0 is best)."""
         return self._recogniser.recognise(row, section, unit, statement)
 
+    def read_definitions(self, question: str) -> tuple[str, tuple[Term, ...]]:
+        """The question without the definitions that it gives (empty if it held nothing else), and their terms."""
+        from assistant.glossary.definitions import read_definitions  # with lark, slower to import than all the rest
+
+        return read_definitions(question, self.terms)
+
+    def define(self, name: str, formula: str) -> Term:
+        """A term from a formula in English or symbols. It takes effect through `with_terms`."""
+        from assistant.glossary.user_terms import user_term
+
+        return user_term(name, formula, self.terms)
+
     @cached_property
     def _recogniser(self) -> Recogniser:
         return _recogniser_of(tuple(term for term in self.terms.values() if term.labels))
 
 
-_recogniser_of = cache(Recogniser)
+_recogniser_of = lru_cache(maxsize=8)(Recogniser)
 
 
 def _read_terms(file: str, metric: bool) -> Iterator[Term]:
@@ -47,7 +59,3 @@ def _read_terms(file: str, metric: bool) -> Iterator[Term]:
 @cache
 def standard_glossary() -> Glossary:
     return Glossary((*_read_terms("items.toml", metric=False), *_read_terms("metrics.toml", metric=True)))
-
-
-def load_glossary(user_file: Path | None = None) -> Glossary:
-    return standard_glossary()

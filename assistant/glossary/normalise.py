@@ -32,10 +32,8 @@ RESPELLINGS = [
         (r"\b(common|ordinary) (?=shares?\b)|\bof common stock$(?<=share of common stock)", ""),
         (r"\b(fully diluted|assuming dilution)\b", "diluted"),
         (r"\b(for|during) the (financial |fiscal )?(year|period|quarter)\b", ""),
-        (
-            r"^(less|add|plus|deduct|consolidated|group|gaap|us gaap|reported)\b|\b(as reported|us gaap|(?<!non )gaap)$",
-            "",
-        ),
+        (r"^(less|add|plus|deduct|consolidated|group|gaap|us gaap|reported)\b", ""),
+        (r"\b(as reported|us gaap|(?<!non )gaap)$", ""),
         (
             r"\bcash ((in|out)?flows?|provided|used|generated|utilized|absorbed|by|in|from|for|of|and|or| )+"
             r"(?=operati|investing|financing)",
@@ -47,7 +45,8 @@ RESPELLINGS = [
 OTHER_OWNERS = r"(?!.*\b(noncontrolling|preferred|preference|participating|discontinued|redeemable|class|acqui\w+)\b)"
 ATTRIBUTED = re.compile(rf"\battributable to {OTHER_OWNERS}.*?(?=\b(basic|diluted|per|from|before)\b|$)")
 OWNERS_EQUITY = re.compile(
-    rf"^total {OTHER_OWNERS}(?!.*\b(liabilit\w+|average|tangible|other|adjusted|debt)\b)\w.* shareholder (equity|deficit)$"
+    rf"^total {OTHER_OWNERS}(?!.*\b(liabilit\w+|average|tangible|other|adjusted|debt)\b)"
+    r"\w.* shareholder (equity|deficit)$"
 )
 FILLERS = frozenset({"a", "and", "at", "by", "for", "from", "in", "of", "on", "or", "the"})
 TRAILING_NET = ",net"  # "Interest income, net" is not "Net interest income"
