@@ -4,6 +4,7 @@ Wherever a report is asked for, its entry, id, name (in any case, with or withou
 """
 
 import os
+import re
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -32,6 +33,8 @@ if TYPE_CHECKING:
 ReportName = Entry | Path | str
 Progress = Callable[[str, int, int], None]  # a report's name, pages read, pages in all
 MAX_QUESTION_LENGTH = 5000  # characters; a question wrapped in a page of instructions is half that
+# What pasting brings along: colour codes, odd spaces, control characters and bytes that are no text.
+_UNSEEN = re.compile(r"\x1b\[[0-9;]*m|[^\S\n]|[\x00-\x08\x0e-\x1f\x7f\u200b\ufeff\ud800-\udfff]")
 
 
 def default_home() -> Path:
@@ -48,13 +51,16 @@ class Workspace:
         self.glossary_file = self.home / "glossary.toml"
         self._library = Library(self.home / "library")
         self._answering = threading.RLock()  # the models' tokenizers are not thread-safe
+        self._warm = False
 
     def warm_up(self) -> None:
         """Loads the models, so that the first question does not wait for them."""
         with self._answering:
             from assistant import dialogue
 
-            dialogue.warm_up()
+            if not self._warm:
+                dialogue.warm_up()
+                self._warm = True
 
     def add(
         self, paths: Sequence[Path | str] | Path | str, password: str | None = None, progress: Progress | None = None
@@ -193,6 +199,7 @@ class Conversation:
 
     def ask(self, question: str) -> Turn:
         question = checked_question(question)
+        self._workspace.warm_up()  # loading is no part of a turn's seconds
         return self._change(lambda turns: [*turns, self._workspace._dialogue(self.reports, turns).ask(question)])[-1]
 
     def suggestions(self) -> list[str]:
@@ -233,8 +240,9 @@ class Conversation:
 
 
 def checked_question(question: str) -> str:
-    if not question.strip():
-        raise TieoutError('The question is empty; type one, such as "What was revenue?"')
     if len(question) > MAX_QUESTION_LENGTH:
         raise TieoutError(f"The question is longer than {MAX_QUESTION_LENGTH:,} characters; shorten it.")
-    return question.strip().encode(errors="replace").decode()  # a terminal can pass on bytes that are no text
+    question = _UNSEEN.sub(" ", question).strip()
+    if not question:
+        raise TieoutError('The question is empty; type one, such as "What was revenue?"')
+    return question

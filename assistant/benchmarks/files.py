@@ -3,15 +3,16 @@
 import gzip
 import json
 import zlib
+from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
+from typing import TextIO, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
 from index.errors import TieoutError
 
 T = TypeVar("T")
-MAX_BYTES = 1 << 30  # four times the largest official file
+MAX_BYTES = 1 << 30  # the whole file is held in memory
 
 
 def read_json(path: Path, shape: type[T], expected: str) -> T:
@@ -29,12 +30,13 @@ def read_json_lines(path: Path, shape: type[T], expected: str) -> list[T]:
 
 
 def _read_text(path: Path) -> str:
+    opener: Callable[..., TextIO] = gzip.open if path.suffix.lower() == ".gz" else open
     try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+        with opener(path, "rt", encoding="utf-8-sig") as file:
             content = file.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
             raise TieoutError(f"{path.name} holds more than {MAX_BYTES >> 30} GB; split it up.")
-        return content.decode("utf-8-sig")
+        return content
     except UnicodeDecodeError:
         raise TieoutError(f"{path.name} is not UTF-8 text; save it as UTF-8.") from None
     except (EOFError, zlib.error, gzip.BadGzipFile):

@@ -1,7 +1,7 @@
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
-from assistant.workspace import Workspace
+from assistant.workspace import Workspace, checked_question
 from index.errors import TieoutError
 from index.report import Period
 
@@ -88,3 +88,7 @@ def test_removing_a_report_deletes_its_data(workspace):
 def test_only_saved_conversations_are_listed(workspace):
     saved, _ = workspace.start(), workspace.start(save=False)
     assert [summary.id for summary in workspace.conversations()] == [saved.id]
+
+
+def test_a_pasted_question_is_the_same_as_a_typed_one():
+    assert checked_question("\x1b[32mNet\xa0sales?\x1b[0m\x00\udcff\r\n") == "Net sales?"

@@ -76,8 +76,9 @@ def test_a_report_is_renamed_and_removed_by_a_loosely_typed_name(cli, sample_pdf
     assert cli("reports", "--json").records == []
 
 
-def test_a_bad_line_of_a_batch_is_named(cli):
-    Path("talks.jsonl").write_text('\n{"id": "a", "reports": [], "turns": [{"q": "?"}]}\n')
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_a_bad_line_of_a_batch_is_named(cli, newline):
+    Path("talks.jsonl").write_text('\n{"id": "a", "reports": [], "turns": [{"q": "?"}]}\n', newline=newline)
     assert "Line 2 of talks.jsonl" in cli("batch", "talks.jsonl").complaint
 
 

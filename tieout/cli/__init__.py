@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from index.errors import TieoutError
-from tieout.cli import asking, benchmarks, conversations, library
+from tieout.cli import asking, benchmarks, conversations, library, reading
 from tieout.cli.output import complain
 
 INTERRUPTED = 130
@@ -60,6 +60,9 @@ for command in (
     library.define,
     conversations.conversations,
     conversations.export,
+    reading.facts,
+    reading.tables,
+    reading.check,
 ):
     app.command()(command)
 app.add_typer(benchmarks.replay, name="replay")

@@ -87,5 +87,10 @@ def warn_of_unread_pages(entry: "Entry") -> None:
 
 def _summary(entry: "Entry") -> str:
     profile = entry.profile
-    details = [profile.company, profile.kind, profile.period and profile.period.name, counted(entry.pages, "page")]
+    details = [
+        profile.company,
+        profile.kind,
+        profile.period.name if profile.period else "",
+        counted(entry.pages, "page"),
+    ]
     return f"{entry.name} ({', '.join(filter(None, details))})"
