@@ -4,6 +4,7 @@ import re
 
 from index.meaning.blocks import Block, Grid, Text
 from index.meaning.cells import Setting, cell_facts
+from index.meaning.continuation import continue_headers
 from index.meaning.figures import uses_decimal_comma
 from index.meaning.outline import Placed, outline
 from index.meaning.periods import When, read_when
@@ -20,6 +21,7 @@ SHORTEST_PASSAGE = 25  # characters; a shorter line with no figure in it answers
 
 def assemble(report_id: str, name: str, pages: int, blocks: list[Block], unread: tuple[int, ...] = ()) -> Report:
     placed = outline(blocks)
+    continue_headers(placed)
     grids = [block for block in blocks if isinstance(block, Grid)]
     decimal_comma = uses_decimal_comma(cell.text for grid in grids for row in grid.rows for cell in row.cells)
     profile, calendar = read_profile(blocks)
@@ -31,7 +33,6 @@ def assemble(report_id: str, name: str, pages: int, blocks: list[Block], unread:
         block = entry.block
         location = Location(block.page, block.bbox)
         if isinstance(block, Grid):
-            _continue_headers(entry)
             statement = statements.get(len(tables))
             percentages = bool(_IN_PERCENT.search(entry.title))
             setting = Setting(calendar, profile.currency, decimal_comma, stated, _caption_when(entry), statement, percentages)
@@ -48,17 +49,6 @@ def assemble(report_id: str, name: str, pages: int, blocks: list[Block], unread:
 def _is_only_heading(text: Text, entry: Placed) -> bool:
     """A headline with an amount in it is a passage too."""
     return bool(text.prominence) and text.text in entry.headings and not re.search(r"[$£€%]", text.text) and text.page > 1
-
-
-def _continue_headers(table: Placed) -> None:
-    """A table that runs on to the next page, or resumes after a sub-heading, may not repeat its headers."""
-    grid, before = table.block, table.follows.block if table.follows else None
-    if isinstance(grid, Grid) and isinstance(before, Grid) and not any(grid.columns):
-        used = [column for at, column in enumerate(before.columns) if any(cell.column == at for row in before.rows for cell in row.cells)]
-        for columns in (before.columns, used):
-            if len(columns) == len(grid.columns):
-                grid.columns, grid.stub = columns, grid.stub or before.stub
-                return
 
 
 def _caption_when(table: Placed) -> When:

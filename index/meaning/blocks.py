@@ -31,6 +31,7 @@ class Grid:
     stub: str = ""  # header text over the labels, or over the whole table
     bbox: Box = NO_BOX
     ocr: bool = False
+    edges: list[float] = field(default_factory=list)  # where each column ends, across the page
 
 
 @dataclass(slots=True)

@@ -7,7 +7,7 @@ from index.meaning.blocks import Grid
 from index.meaning.figures import PERCENT_MARKS, Figure, parse_figure, scaled
 from index.meaning.periods import Calendar, When, end_date, read_when
 from index.meaning.scales import Stated
-from index.meaning.sections import SECTION_JOINER, Line, lines_of, names_period, tidy_label
+from index.meaning.sections import SECTION_JOINER, TOTAL, Line, lines_of, names_period, tidy_label
 from index.meaning.units import Hints, Surroundings, hints_of, measure
 from index.report import Fact, Labels, Location, Statement
 
@@ -16,6 +16,8 @@ _BALANCE = re.compile(
     r".{0,40}\d{4}|(?:as )?(?:at|of|on|au) .{0,24}\d{4}",
     re.IGNORECASE,
 )
+_PREVIOUS = re.compile(r"(?:previous|prior|last) (?:year|period)$|précédent$|\bn-1$", re.IGNORECASE)
+_FOR_YEAR = re.compile(r"\b(?:fiscal(?: year)?|FY|for|during|year) ?\d{4}$|\b(?:year|months|quarter) ended .{0,14}\d{4}$|^\d{4} [a-z]")
 DAYS_PER_MONTH = 30.44
 
 
@@ -42,7 +44,9 @@ def cell_facts(grid: Grid, block: int, setting: Setting) -> list[Fact]:
     signs = [figure.currency for row in figures for figure in row if figure and figure.currency]
     money = bool(signs or setting.stated.money or setting.stated.currency or setting.statement)
     in_percent = not signs and (setting.percentages or bool(hints_of(grid.stub).percent and not setting.stated.money))
+    column_whens = _with_relative_years(columns, column_whens, table_when)
     percent_above: dict[int, bool] = {}
+    percent_below = _under_percent_totals(lines, figures)
     facts = []
     for line, row_figures, row_when in zip(lines, figures, _row_whens(lines), strict=True):
         section = SECTION_JOINER.join(line.sections)
@@ -55,7 +59,7 @@ def cell_facts(grid: Grid, block: int, setting: Setting) -> list[Fact]:
             _follow_percent(percent_above, at, figure, line, row_figures)
             around = Surroundings(
                 row_hints, column_hints[at], section_hints, setting.stated, setting.currency, money,
-                in_percent or percent_above.get(at, False), signed,
+                in_percent or percent_above.get(at, False) or (line.number, at) in percent_below, signed,
             )  # fmt: skip
             unit, scale = measure(figure, around)
             period = setting.calendar.period(_cell_when(column_whens[at], row_when, table_when, setting.statement))
@@ -82,6 +86,38 @@ def _follow_percent(above: dict[int, bool], at: int, figure: Figure, line: Line,
         above[at] = False
     elif line.opens and not any(other and other.mark for other in row) and hints_of(line.sections[-1]).stated.money:
         above[at] = False
+
+
+def _under_percent_totals(lines: list[Line], figures: list[list[Figure | None]]) -> set[tuple[int, int]]:
+    """Some tables print the sign on a section's total alone. The figures that add up to it are percentages too."""
+    places = set()
+    runs: dict[int, list[tuple[int, float]]] = {}
+    for line, row in zip(lines, figures, strict=True):
+        if line.opens:
+            runs.clear()
+        for cell, figure in zip(line.row.cells, row, strict=True):
+            run = runs.setdefault(cell.column, [])
+            if figure and not figure.mark and not figure.currency:
+                run.append((line.number, figure.number))
+                continue
+            if figure and figure.mark == "%" and len(run) > 1 and TOTAL.match(line.label):
+                if abs(sum(number for _, number in run) - figure.number) <= 1.5 / 10**figure.decimals:
+                    places |= {(number, cell.column) for number, _ in run}
+            run.clear()
+    return places
+
+
+def _with_relative_years(columns: list[str], whens: list[When], table: When) -> list[When]:
+    """A column may be headed only "previous year"."""
+    current = next((when for when in (*whens, table) if when.year), None)
+    if not (current and current.year):
+        return whens
+    return [
+        when.over(current)._replace(year=current.year - 1)
+        if _PREVIOUS.search(column) and when.year in (None, current.year) and not re.search(r"change|%|\bvs", column, re.I)
+        else when
+        for column, when in zip(columns, whens, strict=True)
+    ]
 
 
 def _section_hints(sections: tuple[str, ...]) -> Hints:
@@ -132,6 +168,8 @@ def _row_whens(lines: list[Line]) -> list[When]:
             when = own.over(when)
             if own.day and not own.flow and own.months is None and not line.sections:
                 balances.append(at)
+        elif _FOR_YEAR.search(line.label) and not when.year:
+            when = read_when(line.label)._replace(flow=True)
         whens.append(when)
     for opening, closing in zip(balances, balances[1:], strict=False):
         start, end = end_date(whens[opening]), end_date(whens[closing])

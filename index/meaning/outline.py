@@ -17,6 +17,7 @@ ITEM_RANK, NOTE_RANK = 200.0, 100.0  # above any size of type
 ITEM = re.compile(r"item \d{1,2}[abc]?\b", re.IGNORECASE)
 _NOTE = re.compile(r"note \d{1,2}\b", re.IGNORECASE)
 _NOT_HEADING = re.compile(r"\(?(?:unaudited|continued|table of contents|part [iv]+)\)?|(?:see|the) (?:accompanying|notes).*", re.I)
+_FOOTER = re.compile(r"(?:see|the|refer to)\b.{0,30}\bnotes\b|\(?continued", re.IGNORECASE)
 _SENTENCE_BREAK = re.compile(r"(?<=[a-z\d)]{2}\.) (?=[A-Z])")
 
 
@@ -109,7 +110,9 @@ def _introduce(table: Placed, before: list[Placed]) -> None:
             if block.page == page and stated_scale(block.text).money and table.caption:
                 table.caption.append(block.text)
             continue
-        is_sentence = not block.prominence and block.text[0] != "(" and (block.text[-1] in ".:" and " " in block.text[20:])
+        if _is_footer(block.text):
+            continue
+        is_sentence = not block.prominence and block.text[-1] in ".:" and " " in block.text[20:]
         if is_sentence or len(block.text) > SHORT_LINE + 100 * (block.text[0] == "("):
             last = _SENTENCE_BREAK.split(block.text)
             announces = [part for part in last if re.search(r"\b(?:follow(?:s|ing)|tables?|below)\b|:$", part)]
@@ -117,11 +120,10 @@ def _introduce(table: Placed, before: list[Placed]) -> None:
                 table.introduction = announces[-1]
             elif not table.caption and block.page == page:
                 table.introduction = last[-1]
-            if block.page == page or not _is_footer(block.text):
-                return
-        elif len(table.caption) < CAPTION_LINES and (block.page == page or not table.caption) and not _is_footer(block.text):
+            return
+        elif len(table.caption) < CAPTION_LINES and (block.page == page or not table.caption):
             table.caption.insert(0, block.text)
 
 
 def _is_footer(text: str) -> bool:
-    return bool(re.match(r"(?:see|the|refer to)\b.{0,30}\bnotes\b|\(?continued", text, re.IGNORECASE))
+    return len(text) < SHORT_LINE and bool(_FOOTER.match(text))

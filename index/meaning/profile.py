@@ -14,11 +14,13 @@ from index.report import Period, Profile
 
 COVER_PAGES = 16  # an annual report may wrap its filing in a letter to shareholders
 OPENING_CHARACTERS = 2500
+LONGEST_NAME = 70
 _FORM = re.compile(r"\bform (10-k|10-q|8-k|20-f|40-f|6-k)\b")
-_COVER_PERIOD = re.compile(r"for the (?:(fiscal year|year)|quarterly period|quarter|period) ended:? ?")
+_COVER_PERIOD = re.compile(r"for the (?:fiscal year|year|quarterly period|quarter|period) ended")
 _RELEASE = re.compile(r"\b(?:reports?|announces?|delivers?)\b.{0,120}\b(?:results|quarter|earnings)|(?:press|news|earnings) release")
 _LEGAL_FORM = r"(?:Inc|INC|Corp(?:oration)?|CORP(?:ORATION)?|plc|PLC|Plc|Limited|LIMITED|Ltd|LTD|S\.?A|AG|N\.?V|SE|International)"
 _COMPANY = re.compile(rf"(?:(?:[A-Z\de][\w&’'.-]*[A-Z\w]|&),? ){{1,5}}?{_LEGAL_FORM}\b(?: {_LEGAL_FORM}\b)?\.?")
+_BOILERPLATE = re.compile(r"exchange|securities|united states|washington|\bform\b|report|commission|^pvt|^private|\bllp\b", re.I)
 _NOT_NAME = re.compile(r"^(?:(?:The|THE|Of|OF|To|For|And|Annual|ANNUAL|Report|REPORT|Accounts|Directors|Members|e[a-z]+|\d{2,}),? )+")
 _TICKER = re.compile(r"\b(?:NYSE|NASDAQ|Nasdaq|LSE|AIM|ASX|TSX|TASE)[\w /]{0,22}: ?([A-Z][A-Z.]{0,5})\b|\bsymbol,? (?:is |of )?[“\"‘]?([A-Z]{1,5})\b")
 _LISTING = re.compile(r"\b(?:[Ss]tock|[Ss]hares?|STOCK)\b.{0,60}? ([A-Z]{1,5}) (?:The |THE )?(?:New York|N(?:asdaq|ASDAQ|EW YORK))")
@@ -28,43 +30,44 @@ _NAMED_CURRENCY = re.compile(r"(?:presented|expressed|stated|reported) in ((?:\w
 def read_profile(blocks: list[Block]) -> tuple[Profile, Calendar]:
     texts = [block for block in blocks if isinstance(block, Text)]
     grids = [block for block in blocks if isinstance(block, Grid)]
-    everything = "\n".join(text.text for text in texts)
+    everything = _joined(texts)
     lower = everything.lower()
     kind, cover = _kind(texts, lower)
     headers = [f"{grid.stub} {column}".lower() for grid in grids for column in grid.columns]
-    reported = _cover_period(cover.lower()) or _main_period(headers, lower, kind)
-    if not kind and reported:
+    reported = _cover_period(_joined(cover).lower(), kind) or _main_period(headers, lower, kind)
+    if not kind and reported and reported.month:
         kind = "annual report" if reported.months == 12 else "interim report"
     calendar = _calendar(reported, headers, lower)
     period = calendar.period(reported) if reported else None
     if period and calendar.month <= 3 and _names_year_by_its_start(period, headers, lower):
         calendar = replace(calendar, lag=1)
         period = replace(period, fiscal_year=period.fiscal_year - 1)
-    ticker = _LISTING.search(cover) or _TICKER.search(everything)
+    ticker = _LISTING.search(_joined(cover)) or _TICKER.search(everything)
     symbol = ticker[ticker.lastindex or 0].rstrip(".") if ticker else ""
     return Profile(_company(cover, everything), kind, period, _currency(grids, lower), symbol), calendar
 
 
-def _kind(texts: list[Text], lower: str) -> tuple[str, str]:
+def _kind(texts: list[Text], lower: str) -> tuple[str, list[Text]]:
     """The kind of document, and the text of its cover if it is a filing."""
     for page in range(1, COVER_PAGES + 1):
-        cover = "\n".join(text.text for text in texts if text.page == page)
+        on_page = [text for text in texts if text.page == page]
+        cover = _joined(on_page)
         form = _FORM.search(cover.lower())
         if form and re.search(r"exchange\s+commission|name of registrant", cover[: form.end() + 1500], re.IGNORECASE):
             if form.start() < 600:
-                return form[1].upper(), cover
+                return form[1].upper(), on_page
     opening = lower[:OPENING_CHARACTERS]
     if re.search(r"annual\s+(?:financial\s+)?report", opening[:600]):
-        return "annual report", ""
+        return "annual report", []
     if _RELEASE.search(opening):
-        return "earnings release", ""
-    return "annual report" if "annual report" in opening else "", ""
+        return "earnings release", []
+    return "annual report" if "annual report" in opening else "", []
 
 
-def _cover_period(cover: str) -> When | None:
+def _cover_period(cover: str, kind: str) -> When | None:
     found = _COVER_PERIOD.search(cover)
-    printed = DATE.match(cover, found.end()) if found else None
-    return read_date(printed)._replace(months=12 if found[1] else 3, flow=True) if found and printed else None
+    printed = DATE.search(cover, found.end(), found.end() + 60) if found else None
+    return read_date(printed)._replace(months=3 if kind == "10-Q" else 12, flow=True) if printed else None
 
 
 def _main_period(headers: list[str], lower: str, kind: str) -> When | None:
@@ -72,13 +75,15 @@ def _main_period(headers: list[str], lower: str, kind: str) -> When | None:
     whens = [read_when(header, True) for header in headers]
     whens += [when for when, _ in _spans(lower[:200_000])]
     dated = Counter(end for when in whens if (end := end_date(when)))
+    spanned = {end_date(when) for when in whens if when.months}
+    dated = Counter({end: count for end, count in dated.items() if end in spanned}) or dated
     if not dated:
         years = Counter(when.year for when in whens if when.year)
         common = [year for year, count in years.items() if count >= 0.6 * max(years.values())]
-        return When(max(common), months=12) if common and kind != "8-K" else None
+        return When(max(common), months=12) if common and kind == "annual report" else None
     end = max(end for end, count in dated.items() if count >= 0.3 * max(dated.values()))
     lengths = {when.months for when in whens if end_date(when) == end and when.months}
-    return When(end.year, end.month, end.day, 12 if kind == "annual report" else max(lengths, default=12) if 12 in lengths or not lengths else min(lengths), flow=True)
+    return When(end.year, end.month, end.day, 12 if kind == "annual report" else 12 if 12 in lengths else min(lengths, default=12), flow=True)
 
 
 def _spans(text: str) -> list[tuple[When, int]]:
@@ -122,16 +127,28 @@ def _names_year_by_its_start(period: Period, headers: list[str], lower: str) -> 
     return names[period.fiscal_year] < 0.4 * names[period.fiscal_year - 1] and names[period.fiscal_year - 1] > 2
 
 
-def _company(cover: str, everything: str) -> str:
-    if named := re.search(r"([^\n]+)\s\(?exact name of", cover, re.IGNORECASE):
+def _company(cover: list[Text], everything: str) -> str:
+    if named := re.search(r"([^\n]+)\s\(?exact name of", _joined(cover), re.IGNORECASE):
         name = re.sub(r"^.*(?:file (?:number|no)\W*[\d -]+|_{2,})", "", named[1], flags=re.IGNORECASE).strip(" (")
-        if 1 < len(name) < 70:
-            return name
+        if 1 < len(name) < LONGEST_NAME:
+            return name.replace(" .", ".")
+    displayed = [text for text in cover if text.prominence and not _BOILERPLATE.search(text.text)]
+    if displayed:
+        return max(displayed, key=lambda text: text.prominence).text[:LONGEST_NAME]
     names = [_NOT_NAME.sub("", found[0]) for found in _COMPANY.finditer(everything[:150_000])]
-    names = [name for name in names if " " in name]
+    names = [name for name in names if " " in name and not _BOILERPLATE.search(name)]
     counts = Counter(name.lower().rstrip(".") for name in names)
     opening = everything[:OPENING_CHARACTERS].lower()
-    return max(names, key=lambda name: counts[name.lower().rstrip(".")] * (5 if name.lower().rstrip(".") in opening else 1), default="")
+
+    def weight(name: str) -> int:
+        key = name.lower().rstrip(".")
+        return counts[key] * (5 if key in opening else 1)
+
+    return max(names, key=weight, default="")
+
+
+def _joined(texts: list[Text]) -> str:
+    return "\n".join(text.text for text in texts)
 
 
 def _currency(grids: list[Grid], lower: str) -> str:
@@ -140,7 +157,7 @@ def _currency(grids: list[Grid], lower: str) -> str:
         signs = {figure.currency for row in grid.rows[:4] for cell in row.cells if (figure := parse_figure(cell.text))}
         votes.update({currency_in(" ".join([grid.stub, *grid.columns])), *signs} - {""})
     if not votes:
-        votes.update(currency_in(sign) for sign in re.findall(r"[$£€₹]|\b(?:rs|chf|dirhams|rupees)\b", lower))
+        votes.update(currency_in(sign) for sign in re.findall(r"[$£€₹]|\b(?:rs|chf|mad|dh|dirhams|rupees)\b", lower))
     currency = votes.most_common(1)[0][0] if votes else ""
     if currency != DOLLAR:
         return currency

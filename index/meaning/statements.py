@@ -14,17 +14,17 @@ _TITLES: dict[Statement, re.Pattern[str]] = {
     "equity": re.compile(rf"{_OF}(?:changesin)?[a-z]{{0,50}}(?:equity|holdersdeficit|netassetsattrib)|equitystatement|variationdescapitaux"),
     "income": re.compile(
         rf"{_OF}(?:net)?(?:operations|income|earnings|loss|profit)|(?<!comprehensive)(?:income|earnings)statement"
-        r"|profit(?:and|or)?loss(?:account|statement)|comptederésultat|comptedeproduitsetcharges|financialresultsfor"
+        r"|profit(?:and|or)?loss(?:account|statement)|comptederésultat|^cpc|comptedeproduitsetcharges|financialresultsfor"
         r"|consolidatedresultsofoperations$"
     ),
     "comprehensive_income": re.compile(rf"{_OF}(?:other|total)?comprehensive|comprehensiveincomestatement"),
-    "balance": re.compile(rf"balancesheet|{_OF}(?:financial(?:position|condition)|condition|assetsand)|^bilan|situationfinanci"),
+    "balance": re.compile(rf"balancesheet|{_OF}(?:financial(?:position|condition)|condition|assetsand)|^bilan|^(?:actif|passif)en|situationfinanci"),
 }  # fmt: skip
 _CONTENT: dict[Statement, re.Pattern[str]] = {
-    "cash_flow": re.compile(r"operati\w+ activit|from operations|trésorerie"),
+    "cash_flow": re.compile(r"operati\w+ activit|(?:by|from|in) operations|trésorerie"),
     "equity": re.compile(r"balance|\d{4}|beginning"),
     "income": re.compile(r"\b(?:net|before|operating)\b.{0,20}(?:income|earnings|loss|profit|tax)|(?:profit|loss)\W* for|résultat"),
-    "comprehensive_income": re.compile(r"comprehensive"),
+    "comprehensive_income": re.compile(r"comprehensive|(?:profit|loss)\W* for|net assets"),
     "balance": re.compile(r"total\b.{0,30}(?:assets|liabilities|equity|actif|passif)|net assets|total général|^total$", re.M),
 }  # fmt: skip
 _SECONDARY = re.compile(
@@ -88,10 +88,14 @@ def _candidates(tables: list[Placed]) -> list[_Candidate]:
         if titled:
             kind, title = titled[-1]
             if not _SECONDARY.search(re.sub(r"except.*|(?:per)?sharedata", "", title)) and not any(
-                re.search(r"parent|guarantor|consolidating", line, re.IGNORECASE) for line in (*table.caption, *table.headings[-2:])
+                re.search(r"parent|guarantor|consolidating|as a percent", line, re.IGNORECASE) for line in (*table.caption, *table.headings[-2:])
             ):
                 in_notes = any(re.match(r"note \d", heading, re.IGNORECASE) for heading in table.headings)
-                candidates.append(_Candidate(kind, title, grid.page, [at], in_notes))
+                last = candidates[-1] if candidates else None
+                if last and last.kind == kind and last.tables[-1] == at - 1 and "continued" in " ".join(lines).lower():
+                    last.tables.append(at)
+                else:
+                    candidates.append(_Candidate(kind, title, grid.page, [at], in_notes))
         elif candidates and candidates[-1].tables[-1] == at - 1 and _continues(table, candidates[-1].kind):
             candidates[-1].tables.append(at)
     return candidates

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from index.meaning.figures import is_year
 from index.pdf.lines import Line, Phrase, amounts_of, phrase_of
 
 STRAY_GAP = 1.6  # font sizes: a dash centred in a column lies this close to figures that are set to its right
@@ -59,11 +60,29 @@ def column_of(figure: Phrase, columns: list[Column]) -> int:
     return min(range(len(columns)), key=lambda at: max(columns[at].left - inside, inside - columns[at].right))
 
 
-def free_crowded_figure(line: Line, columns: list[Column]) -> None:
+def free_crowded_figure(line: Line, columns: list[Column]) -> bool:
     """A long label may run up to its first figure. The figure shows itself by ending where a column does."""
     label = line.phrases[0]
-    if label.figure or len(label.words) < 2 or not (last := phrase_of(label.words[-1:])).figure:
-        return
-    if any(abs(last.right - column.right) < 0.5 * line.size and len(column.rows) > 1 for column in columns):
-        cut = -2 if len(label.words) > 2 and phrase_of(label.words[-2:]).figure else -1
-        line.phrases[:1] = [phrase_of(label.words[:cut]), phrase_of(label.words[cut:])]
+    if label.figure or len(label.words) < 2 or not (last := phrase_of(label.words[-1:])).figure or is_year(last.text):
+        return False
+    signed = len(label.words) > 2 and label.words[-2].text in "$£€"
+    apart = last.left - label.words[-2].right > 0.4 * line.size
+    if not (signed or apart or amounts_of(line)):
+        return False
+    if not any(abs(last.right - column.right) < 0.6 * line.size and len(column.rows) > 1 for column in columns):
+        return False
+    cut = -2 if signed else -1
+    line.phrases[:1] = [phrase_of(label.words[:cut]), phrase_of(label.words[cut:])]
+    return True
+
+
+def text_columns(rows: list[Line], columns: list[Column]) -> list[tuple[float, float]]:
+    """Where cells hold words, such as a date of maturity, and no column of figures stands."""
+    cells = [
+        (phrase.left, phrase.right)
+        for row in rows
+        for phrase in row.phrases[1:]
+        if not phrase.figure and len(phrase.text) > 1 and phrase.left > row.left + 8 * row.size
+        and not any(phrase.left < column.right and column.outer < phrase.right for column in columns)
+    ]
+    return cells if len(cells) > 0.4 * len(rows) else []

@@ -1,6 +1,7 @@
 """Which header text stands over which columns."""
 
 import re
+from collections.abc import Sequence
 
 from index.meaning.periods import DATE, read_when
 from index.meaning.scales import stated_scale
@@ -12,7 +13,7 @@ HEADER_GAP = 0.42  # font sizes: more than a space, so that crowded headers of t
 ALIGNED = 0.9  # font sizes between the edges or centres of text that is meant to line up
 
 
-def read_headers(lines: list[Line], columns: list[Column], label_edge: float) -> tuple[list[str], str]:
+def read_headers(lines: list[Line], columns: list[Column], label_edge: float, wordy: list[tuple[float, float]]) -> tuple[list[str], str]:
     """Each column's text, and the text that belongs to the table as a whole."""
     stacks: list[list[str]] = [[] for _ in columns]
     extents = [[column.outer, column.right] for column in columns]
@@ -21,7 +22,9 @@ def read_headers(lines: list[Line], columns: list[Column], label_edge: float) ->
         phrases = [piece for phrase in line.phrases for piece in _split(phrase, columns, line.size)]
         beside = [p for p in phrases if p.right < label_edge or (p is phrases[0] and p.centre < label_edge - line.size and len(phrases) > 1 and p.left < label_edge - 6 * line.size)]
         phrases = [phrase for phrase in phrases if phrase not in beside]
-        if len(phrases) == 1 and _covers_table(phrases[0], extents):
+        phrases = [p for p in phrases if _under(p, extents) or not _under(p, wordy) or names_period(p.text)]
+        alone = line is lines[0] and len(lines) > 1
+        if len(phrases) == 1 and _covers_table(phrases[0], extents, alone):
             beside, phrases = beside + phrases, []
         stub[:0] = [phrase.text for phrase in beside]
         below = [" ".join(stack) for stack in stacks]
@@ -37,10 +40,12 @@ def read_headers(lines: list[Line], columns: list[Column], label_edge: float) ->
     return [re.sub(r"(?<=[a-z])- (?=[A-Za-z])", "-", " ".join(stack)) for stack in stacks], " ".join(stub)
 
 
-def _covers_table(phrase: Phrase, extents: list[list[float]]) -> bool:
-    """A note such as "(in millions)" that is centred over the figures, and not set over one column."""
+def _covers_table(phrase: Phrase, extents: list[list[float]], topmost: bool) -> bool:
+    """A note such as "(in millions)" that is above or centred over the figures, and not part of one column's header."""
     if not stated_scale(phrase.text).money or read_when(phrase.text).year:
         return False
+    if topmost:
+        return True
     middle = (extents[0][0] + extents[-1][1]) / 2
     return len(extents) == 1 or abs(phrase.centre - middle) < 0.12 * (extents[-1][1] - extents[0][0]) or len(_under(phrase, extents)) > 1 and "except" in phrase.text.lower()
 
@@ -64,7 +69,7 @@ def _split(phrase: Phrase, columns: list[Column], size: float) -> list[Phrase]:
     return [phrase_of(words[start:end]) for start, end in zip(cuts, [*cuts[1:], len(words)], strict=True)]
 
 
-def _under(phrase: Phrase, extents: list[list[float]]) -> list[int]:
+def _under(phrase: Phrase, extents: Sequence[Sequence[float]]) -> list[int]:
     return [at for at, (left, right) in enumerate(extents) if min(right, phrase.right) - max(left, phrase.left) > 1]
 
 
@@ -145,7 +150,7 @@ def _spread_periods(phrases: list[Phrase], spans: list[list[int]], extents: list
     dated = [n for n, phrase in enumerate(phrases) if names_period(phrase.text) or read_when(phrase.text).flow]
     taken = {at for span in spans for at in span}
     for at in range(len(extents)):
-        if at in taken or not dated or re.fullmatch(r"notes?", below[at], re.IGNORECASE):
+        if at in taken or not dated or not below[at] or re.fullmatch(r"notes?", below[at], re.IGNORECASE):
             continue
         centre = sum(extents[at]) / 2
         n = min(range(len(phrases)), key=lambda n: abs(phrases[n].centre - centre))

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from operator import itemgetter
 
 from index.meaning.figures import CURRENCIES, DASHES, is_year, parse_figure
-from index.pdf.words import SAME_SCRIPT, Word, is_marker
+from index.pdf.words import SAME_SCRIPT, Word
 from index.report import Box
 
 # Distances are in multiples of the font size.
 SAME_LINE = 0.42  # a superscript is raised by less; the next line is at least twice as far
 PHRASE_GAP = 0.85  # wider than the spaces of justified text, mostly
 KERNING_GAP = 0.07  # a narrower "space" lies inside a word
+LOOSE_KERNING_GAP = 0.19  # a true space is at least a fifth of the size
 THOUSANDS_GAP = 0.55  # a space that groups digits is never wider
 SUFFIX_GAP = 2.5  # a closing bracket or percent sign may be set in a table column of its own
 ASCENT, DESCENT = 0.78, 0.2
@@ -94,9 +95,6 @@ def group_lines(words: list[Word]) -> list[Line]:
 
 def _line(words: list[Word]) -> Line:
     typical = words[len(words) // 2]
-    if words[0][2] - words[-1][2] > 1:
-        words = _without_markers(words)
-        typical = words[len(words) // 2]
     words.sort()
     runs: list[list[Word]] = []
     run: list[Word] = []
@@ -106,7 +104,7 @@ def _line(words: list[Word]) -> Line:
         if gap > PHRASE_GAP:
             run = [word]
             runs.append(run)
-        elif gap > KERNING_GAP:
+        elif gap > KERNING_GAP and not ((len(word[4]) == 1 or len(run[-1][4]) == 1) and _is_split_word(run[-1], word, gap)):
             run.append(word)
         else:
             last = run[-1]
@@ -115,7 +113,7 @@ def _line(words: list[Word]) -> Line:
             if gap < -0.6 or word[4][0] == "$":
                 run.append(word)
             else:
-                run[-1] = Word(last.left, word.right, last.baseline, last.size, last.text + word.text, last.emphasis)
+                run[-1] = last._replace(right=word.right, text=last.text + word.text)
         edge = word[1]
     phrases = [phrase_of(run) for run in runs]
     if len(phrases) > 1 or phrases[0].text[0] in _FIGURE_START:
@@ -123,18 +121,12 @@ def _line(words: list[Word]) -> Line:
     return Line(phrases, typical.baseline, typical.size)
 
 
-def _without_markers(words: list[Word]) -> list[Word]:
-    """Footnote markers are small and raised beside the text that they follow."""
-    ordered = sorted(words)
-    dropped = set()
-    host = None
-    for word in ordered:
-        raised = host and host.baseline - word.baseline > 0.12 * host.size and word.size < host.size * (SAME_SCRIPT + 0.1)
-        if host and raised and is_marker(word.text) and (word.left - host.right < 2 * host.size or word.size < host.size * SAME_SCRIPT):
-            dropped.add(word)
-        else:
-            host = word
-    return [word for word in words if word not in dropped]
+def _is_split_word(first: Word, second: Word, gap: float) -> bool:
+    """Kerning can set a word's last letters a little apart, and small capitals their initial."""
+    if len(first.text) == 1:
+        return first.text.isupper() and second.text.isupper() and second.size < SAME_SCRIPT * first.size
+    stray = second.text.islower() and second.text.isalpha() and len(second.text) == 1 and second.text not in "aàyx"
+    return stray and gap < LOOSE_KERNING_GAP and first.text.isalpha()
 
 
 def _tidy_figures(phrases: list[Phrase], size: float) -> list[Phrase]:

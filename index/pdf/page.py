@@ -4,6 +4,7 @@ import pypdfium2
 
 from index.meaning.blocks import Block
 from index.pdf.lines import group_lines
+from index.pdf.markers import without_markers
 from index.pdf.ocr import is_garbled, needs_ocr, recognise
 from index.pdf.paragraphs import read_paragraphs
 from index.pdf.regions import split_regions
@@ -35,7 +36,7 @@ def read_page(document: pypdfium2.PdfDocument, number: int) -> list[Block] | Non
 def read_sheet(sheet: Sheet, page: int) -> list[Block]:
     """In reading order."""
     blocks: list[Block] = []
-    for lines in split_regions(group_lines(sheet.words)):
+    for lines in split_regions(group_lines(without_markers(sheet.words))):
         margins = min(line.left for line in lines), max(line.right for line in lines)
         done = 0
         for table in find_tables(lines, page, sheet):

@@ -93,6 +93,6 @@ def _stands_alone(side: list[list[Phrase]]) -> bool:
     if sum(text[0].islower() for text in prose) >= 2 and len(set(prose)) >= FEWEST_LINES:
         return True
     labels = [line[0].text for line in side if _is_wordy(line[0]) and line[-1].figure and not line[0].text[0].isdigit()]
-    return len(labels) >= FEWEST_LINES + 1 and len(set(labels)) > 0.7 * len(labels) and len(labels) > 0.3 * sum(
+    return len(set(labels)) > max(FEWEST_LINES, 0.45 * len(labels)) and len(labels) > 0.3 * sum(
         line[-1].figure for line in side
     )

@@ -7,7 +7,7 @@ from index.meaning.blocks import Grid, Row, enclose
 from index.meaning.periods import read_when
 from index.meaning.scales import stated_scale
 from index.meaning.sections import names_period
-from index.pdf.columns import Column, digits_left, find_columns, free_crowded_figure
+from index.pdf.columns import Column, digits_left, find_columns, free_crowded_figure, text_columns
 from index.pdf.headers import read_headers
 from index.pdf.lines import Line, Phrase, amounts_of
 from index.pdf.rows import read_rows
@@ -15,11 +15,13 @@ from index.pdf.words import Sheet
 
 # Distances are in multiples of the font size.
 ROW_GAP = 5.0  # a wider blank ends a table
+BLANK_UNDER_HEADER = 9.5  # a ruled form may leave empty rows there
+TITLE_SIZE = 1.28  # times the size of the rows: larger text is a title, not a header
 HEADER_GAP = 2.3  # a wider blank above a header line ends the header
 MOST_LINES_BETWEEN_ROWS = 6  # sub-headings and wrapped labels
 MOST_HEADER_LINES = 9
 SENTENCE_WORDS = 9  # a header has fewer words in a row
-_REFERENCES = re.compile(r"(?:.* )?(?:notes?|pages?|page no\.?|page number|ref\.?|schedule|s[lr]?\.? ?no\.?|note no\.?|note ref\.?)", re.I)
+_REFERENCES = re.compile(r"(?:^| )(?:notes?|pages?|ref|schedule|s[lr]?\.? ?no)\.?(?: no\.?| number| ref\w*\.?| \d{4})?$", re.I)
 _TITLE = re.compile(r"\b(?:statements? of|balance sheets?|statements?$|subsidiaries|inc\.?$|corporation$|limited$|plc$)", re.I)
 
 
@@ -28,7 +30,6 @@ class Found:
     start: int  # its lines in the region
     end: int
     grid: Grid
-    columns: list[Column]
 
 
 def find_tables(lines: list[Line], page: int, sheet: Sheet) -> list[Found]:
@@ -36,8 +37,6 @@ def find_tables(lines: list[Line], page: int, sheet: Sheet) -> list[Found]:
     for rows in _bodies(lines):
         floor = tables[-1].end if tables else 0
         if found := _table(lines, rows, floor, page, sheet):
-            if tables and found.start == floor:
-                _inherit_headers(found, tables[-1])
             tables.append(found)
     return tables
 
@@ -95,7 +94,7 @@ def _carries_on(lines: list[Line], spans: list[tuple[float, float]], own: list[t
             if at == 0 and phrase.left < min(lines[0].left, lines[-1].left) + 5 * size < first_right - 6 * size:
                 if phrase.right > first_right and _is_sentence(line, len(lines) - 2):
                     return False
-            elif not _is_placeholder(phrase.text) and (phrase.left > first_right - 8 * size or any(phrase.left < right and left < phrase.right for left, right in wide)):
+            elif not _is_placeholder(phrase.text) and (any(phrase.left < right and left - size < phrase.right for left, right in wide) or (phrase.left > first_right - 8 * size and names_period(phrase.text))):
                 if len(line.phrases) > 1 or names_period(phrase.text) or not phrase.text.isupper() or phrase.left > first_right - 8 * size:
                     return False
     return True
@@ -112,13 +111,17 @@ def _is_sentence(line: Line, between: int) -> bool:
 
 def _table(lines: list[Line], rows: list[int], floor: int, page: int, sheet: Sheet) -> Found | None:
     rows = [at for at in rows if at >= floor]
-    while len(rows) > 1 and _is_page_number(lines[rows[-1]], lines[rows[-1] - 1]):
+    while len(rows) > 1 and _is_page_number(lines[rows[-1]], lines[rows[-1] - 1], lines[rows[-2]]):
         rows.pop()
     columns = find_columns([lines[at] for at in rows])
     if not columns:
         return None
-    for at in rows:
-        free_crowded_figure(lines[at], columns)
+    while rows[0] > floor and free_crowded_figure(lines[rows[0] - 1], columns):
+        rows.insert(0, rows[0] - 1)
+    while rows[-1] + 1 < len(lines) and free_crowded_figure(lines[rows[-1] + 1], columns):
+        rows.append(rows[-1] + 1)
+    for line in lines[rows[0] : rows[-1]+1]:
+        free_crowded_figure(line, columns)
     columns = _without_label_columns(columns, [lines[at] for at in rows])
     left = min(lines[at].left for at in rows)
     label_edge = _label_edge(columns, left, lines[rows[0]].size)
@@ -126,16 +129,20 @@ def _table(lines: list[Line], rows: list[int], floor: int, page: int, sheet: She
     end = rows[-1] + 1
     if end < len(lines) and _ends_last_label(lines[end - 1], lines[end], label_edge):
         end += 1
-    headers, stub = read_headers(lines[start:first], columns, label_edge)
+    headers, stub = read_headers(lines[start:first], columns, label_edge, text_columns([lines[at] for at in rows], columns))
     body = read_rows(lines[first:end], columns, sheet)
-    grid = Grid(page, headers, body, stub, sheet.displayed(enclose([line.box for line in lines[start:end]])), sheet.ocr)
+    grid = Grid(page, headers, body, stub, sheet.displayed(enclose([line.box for line in lines[start:end]])), sheet.ocr, [column.right for column in columns])
     _drop_references(grid)
-    return Found(start, end, grid, columns) if _holds_amounts(grid) else None
+    return Found(start, end, grid) if _holds_amounts(grid) else None
 
 
-def _is_page_number(line: Line, above: Line) -> bool:
-    lone = len(amounts_of(line)) == 1 and amounts_of(line)[0].text.isdecimal() and len(amounts_of(line)[0].text) < 4
-    return lone and line.baseline - above.baseline > (1.7 if len(line.phrases) == 1 else 3) * line.size
+def _is_page_number(line: Line, above: Line, row: Line) -> bool:
+    amounts = amounts_of(line)
+    if len(amounts) > 1 or not amounts[0].text.isdecimal() or len(amounts[0].text) > 3:
+        return False
+    aligned = any(abs(figure.right - amounts[0].right) < line.size for figure in amounts_of(row))
+    gap = (line.baseline - above.baseline) / line.size
+    return gap > 3 or (len(line.phrases) == 1 and (gap > 2.2 or not aligned))
 
 
 def _without_label_columns(columns: list[Column], rows: list[Line]) -> list[Column]:
@@ -165,7 +172,8 @@ def _header_extent(lines: list[Line], row: int, floor: int, columns: list[Column
     while start > floor and first - start < MOST_HEADER_LINES:
         line, below = lines[start - 1], lines[start]
         gap = (below.baseline - line.baseline) / min(line.size, below.size)
-        if gap > (ROW_GAP if start == first else HEADER_GAP + names_period(line.phrases[-1].text)):
+        dated = names_period(line.phrases[-1].text)
+        if gap > (BLANK_UNDER_HEADER if start == first else HEADER_GAP + 2.2 * dated) or line.size > TITLE_SIZE * lines[row].size:
             break
         if not _is_header_line(line, columns, edge, left):
             # The labels' own header may have a line to itself, between two lines of the columns' headers.
@@ -189,7 +197,7 @@ def _is_stub(line: Line) -> bool:
 
 
 def _is_label_line(line: Line, below: Line, columns: list[Column], edge: float, left: float) -> bool:
-    if below.baseline - line.baseline > ROW_GAP * line.size:
+    if below.baseline - line.baseline > BLANK_UNDER_HEADER * line.size:
         return False
     if line.right < edge:
         return True
@@ -223,7 +231,7 @@ def _drop_references(grid: Grid) -> None:
     """Columns that point to notes or pages hold no amounts."""
     dropped = set()
     for at, header in enumerate(grid.columns):
-        if _REFERENCES.fullmatch(header):
+        if _REFERENCES.search(header):
             texts = [cell.text for row in grid.rows for cell in row.cells if cell.column == at]
             if all(re.fullmatch(r"\(?\d{1,3}(?:[.,] ?\d{1,2})*[a-z]?\)?(?: ?\(\w\))?|[-–—]", text) for text in texts):
                 dropped.add(at)
@@ -240,27 +248,3 @@ def _holds_amounts(grid: Grid) -> bool:
         return len(cells) > 1 or not cells[0].text.isdecimal()
     marked = any(not re.fullmatch(r"\d{1,3}|\d{1,2}\.\d{1,2}|[-–—]|\(\d\)", cell.text) for cell in cells)
     return len(cells) > 1 and (marked or len(cells) >= 1.8 * sum(bool(row.cells) for row in grid.rows))
-
-
-def _inherit_headers(table: Found, above: Found) -> None:
-    """A block that follows with only a new period over it, or with nothing, keeps the headers of the one above."""
-    grid, size = table.grid, 6.0
-    twins = [
-        next((at for at, other in enumerate(above.columns) if abs(other.right - column.right) < size), None)
-        for column in table.columns
-    ]
-    if None in twins or len({text for text in grid.columns if text}) > (1 if len(twins) > 1 else 0):
-        return
-    own = next((text for text in grid.columns if text), "")
-    grid.stub = grid.stub or above.grid.stub
-    shared = _shared_period(above.grid.columns) if names_period(own) else ""
-    grid.columns = [f"{own} {above.grid.columns[twin or 0].removeprefix(shared).strip()}".strip() for twin in twins]
-
-
-def _shared_period(columns: list[str]) -> str:
-    shared: list[str] = []
-    for words in zip(*(column.split() for column in columns if column), strict=False):
-        if len(set(words)) > 1:
-            break
-        shared.append(words[0])
-    return " ".join(shared) if names_period(" ".join(shared)) else ""

@@ -24,7 +24,6 @@ _RULES = re.compile(r"[.…·_=-](?:(?: ?[.…·]){3,}|[_=]{2,}|-{3,})|…|[\x00
 _WORD = re.compile(r"[^\s\x02\ufffe][^\s$\x02\ufffe]*[\x02\ufffe]?")
 _LINE_END_HYPHEN = str.maketrans({"\x02": "-", "\ufffe": "-", "\xad": "-", "ﬁ": "fi", "ﬂ": "fl", "ﬀ": "ff", "ﬃ": "ffi"})
 _BOLD_FONT = re.compile(rb"bold|black|heavy|demi|[-,]bd", re.IGNORECASE)
-_MARKER = re.compile(r"[(\[]?(?:\d{1,2}|[a-z]|[*†‡]+)[)\]]?(?:,? ?\(?(?:\d{1,2}|[a-z])\)?)*,?")
 
 
 class Word(NamedTuple):
@@ -57,11 +56,6 @@ class Sheet:
         elif self.turns == 3:
             left, top, right, bottom = top, self.height - right, bottom, self.height - left
         return int(left * 10) / 10, int(top * 10) / 10, int(right * 10 + 1) / 10, int(bottom * 10 + 1) / 10
-
-
-def is_marker(text: str) -> bool:
-    """Whether raised text could point to a footnote."""
-    return bool(_MARKER.fullmatch(text))
 
 
 def _direct(function: Any, result: Any, *arguments: Any) -> Callable[..., Any]:
@@ -118,7 +112,11 @@ class TextLayer:
         words = list(map(Word, *columns, texts, self._emphases(text, spans[:, 0])))
         for at in np.flatnonzero(uneven & (lengths > 1))[::-1].tolist():
             words[at : at + 1] = self._pieces(text, starts[at], ends[at], direction, words[at].emphasis)
-        return [word for word in words if word.size > 1] if size.min() <= 1 else words
+        across, down = self._page.get_size()[:: -1 if (direction + self._page.get_rotation() // 90) % 2 else 1]
+        if size.min() > 1 and left.min() >= 0 and right.max() <= across and bottom.min() >= 0 and bottom.max() <= down:
+            return words
+        # Cropped out of a larger sheet, or too small to be meant for the reader.
+        return [w for w in words if w.size > 1 and w.right > 0 and w.left < across and 0 < w.baseline < down]
 
     def _pieces(self, text: str, start: int, end: int, direction: int, emphasis: int) -> list[Word]:
         """Characters with no space between them that are not one word: a superscript, or two distant cells."""
