@@ -109,8 +109,8 @@ class Translation:
         for sign, pattern in SIGNS.items():
             if re.fullmatch(pattern, piece):
                 return sign
-        for pattern, function in PREFIXES:
-            if (bare := pattern.fullmatch(piece.removeprefix("the "))) and not bare[1]:
+        for prefix, function in PREFIXES:
+            if (bare := prefix.fullmatch(piece.removeprefix("the "))) and not bare[1]:
                 return function  # its argument follows in brackets
         if text := self._operand(piece):
             return text

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from types import MappingProxyType
+from typing import Any
 
 from assistant.glossary.formula import Formula, in_words
 from assistant.glossary.labels import Recogniser
@@ -52,7 +53,9 @@ _recogniser_of = lru_cache(maxsize=8)(Recogniser)
 
 def _read_terms(file: str, metric: bool) -> Iterator[Term]:
     for key, entry in tomllib.loads((Path(__file__).parent / file).read_text(encoding="utf-8")).items():
-        fields = {field: tuple(value) if isinstance(value, list) else value for field, value in entry.items()}
+        fields: dict[str, Any] = {
+            field: tuple(value) if isinstance(value, list) else value for field, value in entry.items()
+        }
         yield Term(key, written=fields.pop("formulas", ()), metric=metric, **fields)
 
 
