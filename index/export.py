@@ -18,7 +18,7 @@ def fact_record(report: Report, fact: Fact) -> dict[str, Any]:
         "page": fact.location.page,
         "kind": fact.kind,
         "section": fact.labels.section,
-        "row": fact.labels.row,
+        "row": fact.labels.row + fact.labels.marker,
         "column": fact.labels.column,
         "year": period and period.year,
         "printed": fact.printed,

@@ -31,7 +31,7 @@ def plain_report(name: str, before: Sequence[str], grid: Sequence[Sequence[str]]
     stated = Stated()
     for text in (*caption, table.stub):
         stated = stated_scale(text).over(stated)
-    facts = cell_facts(table, 0, Setting(Calendar(), CURRENCY, stated=stated, caption=read_when(title)))
+    facts = cell_facts(table, 0, Setting(Calendar(), CURRENCY, stated=stated, caption=read_when(title), title=title))
     for block, sentence in enumerate(sentences):
         facts += prose_facts(Text(1, sentence), block, _PROSE)
     return Report(

@@ -35,6 +35,7 @@ class Labels:
     row: str  # in prose, the words that lead up to the number
     column: str = ""  # stacked headers joined from the top down
     section: str = ""  # the sub-headings inside the table that cover the row, outermost first
+    marker: str = ""  # the footnote markers printed on the row's label, such as "(a)"
 
 
 @dataclass(frozen=True, slots=True)

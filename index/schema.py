@@ -38,6 +38,7 @@ MIGRATIONS = (
         PRIMARY KEY (report, kind)
     )
     """,
+    "ALTER TABLE facts ADD COLUMN marker TEXT NOT NULL DEFAULT ''",
 )
 
 
@@ -88,7 +89,8 @@ def write_content(connection: sqlite3.Connection, key: int, report: Report) -> N
     passages = [(p.location.page, *p.location.bbox, p.text, json.dumps(p.headings)) for p in report.passages]
     facts = [
         (f.kind, f.value, f.printed, f.scale, f.unit, _period_text(f.period), f.labels.row, f.labels.column,
-         f.labels.section, f.location.page, *f.location.bbox, f.block, *f.place, +f.foots, +f.repeated, +f.ocr)
+         f.labels.section, f.location.page, *f.location.bbox, f.block, *f.place, +f.foots, +f.repeated, +f.ocr,
+         f.labels.marker)
         for f in report.facts
     ]  # fmt: skip
     for name, rows in (("tables", tables), ("passages", passages), ("facts", facts)):
@@ -104,7 +106,7 @@ def read_content(connection: sqlite3.Connection, key: int) -> tuple[tuple[Table,
     tables = tuple(Table(Location(r[2], r[3:7]), r[7], tuple(json.loads(r[8])), r[9]) for r in rows("tables"))
     passages = tuple(Passage(Location(r[2], r[3:7]), r[7], tuple(json.loads(r[8]))) for r in rows("passages"))
     facts = tuple(
-        Fact(r[2], r[3], r[4], r[5], r[6], _period(r[7]), Labels(r[8], r[9], r[10]), Location(r[11], r[12:16]),
+        Fact(r[2], r[3], r[4], r[5], r[6], _period(r[7]), Labels(r[8], r[9], r[10], r[22]), Location(r[11], r[12:16]),
              r[16], r[17:19], r[19] == 1, r[20] == 1, r[21] == 1)
         for r in rows("facts")
     )  # fmt: skip

@@ -15,7 +15,6 @@ from index.meaning.statements import find_statements
 from index.meaning.tie_out import tie_out
 from index.report import Fact, Location, Passage, Report, Table
 
-_IN_PERCENT = re.compile(r"\bin percent|\(percent|\(%\)|as a percent(?:age)? of|percentages? of (?:total|net)", re.IGNORECASE)
 SHORTEST_PASSAGE = 25  # characters; a shorter line with no figure in it answers nothing
 
 
@@ -34,8 +33,7 @@ def assemble(report_id: str, name: str, pages: int, blocks: list[Block], unread:
         location = Location(block.page, block.bbox)
         if isinstance(block, Grid):
             statement = statements.get(len(tables))
-            percentages = bool(_IN_PERCENT.search(entry.title))
-            setting = Setting(calendar, profile.currency, decimal_comma, stated, _caption_when(entry), statement, percentages)
+            setting = Setting(calendar, profile.currency, decimal_comma, stated, _caption_when(entry), statement, entry.title)
             facts += cell_facts(block, len(tables), setting)
             tables.append(Table(location, entry.title, entry.headings, statement))
         elif not entry.running and not _is_only_heading(block, entry):

@@ -21,6 +21,7 @@ class Row:
     label: str
     cells: list[Cell] = field(default_factory=list)
     indent: float = 0.0
+    marker: str = ""  # raised footnote markers, which are kept out of the label
 
 
 @dataclass(slots=True)

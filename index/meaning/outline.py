@@ -16,8 +16,8 @@ HEADING_PAGES = 6  # how long an unnumbered heading lasts; a cover's large type 
 ITEM_RANK, NOTE_RANK = 200.0, 100.0  # above any size of type
 ITEM = re.compile(r"item \d{1,2}[abc]?\b", re.IGNORECASE)
 _NOTE = re.compile(r"note \d{1,2}\b", re.IGNORECASE)
-_NOT_HEADING = re.compile(r"\(?(?:unaudited|continued|table of contents|part [iv]+)\)?|(?:see|the) (?:accompanying|notes).*", re.I)
-_FOOTER = re.compile(r"(?:see|the|refer to)\b.{0,30}\bnotes\b|\(?continued", re.IGNORECASE)
+_NOT_HEADING = re.compile(r"\(?(?:unaudited|continued|table of contents|part [iv]+|item [\d, ABC]+)\)?|(?:see|the) (?:accompanying|notes).*", re.I)
+_FOOTER = re.compile(r"(?:see|the|refer to) (?:the )?(?:accompanying |attached )?notes (?:to|are|on|form|an)\b|see accompanying|\(?continued", re.IGNORECASE)
 _SENTENCE_BREAK = re.compile(r"(?<=[a-z\d)]{2}\.) (?=[A-Z])")
 
 
@@ -49,11 +49,13 @@ def outline(blocks: list[Block]) -> list[Placed]:
         if stack and (not placed or placed[-1].block.page != block.page or placed[-1].running):
             stack = [entry for entry in stack if entry[0] >= NOTE_RANK or block.page - entry[1] <= HEADING_PAGES]
         if isinstance(block, Text) and (rank := _rank(block)):
-            while stack and (stack[-1][0] < rank or (stack[-1][0] == rank and not after_heading)):
+            nests = after_heading and rank < NOTE_RANK
+            while stack and (stack[-1][0] < rank or (stack[-1][0] == rank and not nests)):
                 stack.pop()
             # Of two like headings in a row, the first covers the second and its later peers.
             if stack and stack[-1][0] == rank:
                 stack[-1] = (rank + 0.01, *stack[-1][1:])
+            stack = [entry for entry in stack if entry[2] != tidy_label(block.text)]
             stack.append((rank, block.page, tidy_label(block.text)))
             after_heading = True
         else:

@@ -133,7 +133,7 @@ def read_when(text: str, first: bool = False) -> When:
     lengths = [read_length(found) for found in LENGTH.finditer(text)]
     if ordinal := _BARE_ORDINAL.search(text):
         lengths.append(When(months=3, quarter=_ORDINALS[ordinal[1]]))
-    if first and len({when.months for when in lengths + dates if when.months}) > 1:
+    if (first or " and " not in text) and len({when.months for when in lengths + dates if when.months}) > 1:
         lengths = [when for when in lengths if when.months != 12]  # "Fiscal Year 2020" over "First Quarter"
     values = [list(dict.fromkeys(filter(None, part))) for part in list(zip(*dates, *lengths, When(), strict=True))[:5]]
     year, month, day, months, quarter = (v[0] if len(v) == 1 or (v and first) else None for v in values)
@@ -163,6 +163,7 @@ class Calendar:
     day: int = 31
     lag: int = 0  # 1 where the year that ends in January 2023 is called fiscal 2022
     annual: bool = True  # whether the report is on a whole year, so that a bare year means all of it
+    quarter: int | None = None  # the one reported on
     known: bool = False  # whether the report says when its year ends
 
     def year_end(self, year: int) -> date:
@@ -192,6 +193,8 @@ def _period(calendar: Calendar, when: When) -> Period | None:
         quarter = when.quarter or {6: 2, 9: 3, 12: 4}.get(months or 0)
         if quarter is None and calendar.annual and not months:
             quarter = 4
+        elif quarter is None and months == 3 and not calendar.annual:
+            quarter = calendar.quarter
         return Period(when.year, when.year, months, quarter)
     if months is None and not when.flow:
         months = 0

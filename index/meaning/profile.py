@@ -53,7 +53,7 @@ def _kind(texts: list[Text], lower: str) -> tuple[str, list[Text]]:
         on_page = [text for text in texts if text.page == page]
         cover = _joined(on_page)
         form = _FORM.search(cover.lower())
-        if form and re.search(r"exchange\s+commission|name of registrant", cover[: form.end() + 1500], re.IGNORECASE):
+        if form and re.search(r"washington,? d\.? ?c|name of registrant", cover[: form.end() + 1500], re.IGNORECASE):
             if form.start() < 600:
                 return form[1].upper(), on_page
     opening = lower[:OPENING_CHARACTERS]
@@ -113,7 +113,8 @@ def _calendar(reported: When | None, headers: list[str], lower: str) -> Calendar
         if not votes:
             return Calendar(annual=annual)
         month = votes.most_common(1)[0][0]
-    return Calendar(month, monthrange(2000, month)[1], annual=annual, known=True)
+    calendar = Calendar(month, monthrange(2000, month)[1], annual=annual, known=True)
+    return replace(calendar, quarter=calendar.place(end)[1]) if end else calendar
 
 
 def _nearest_month_end(day: date) -> int:
@@ -157,7 +158,7 @@ def _currency(grids: list[Grid], lower: str) -> str:
         signs = {figure.currency for row in grid.rows[:4] for cell in row.cells if (figure := parse_figure(cell.text))}
         votes.update({currency_in(" ".join([grid.stub, *grid.columns])), *signs} - {""})
     if not votes:
-        votes.update(currency_in(sign) for sign in re.findall(r"[$£€₹]|\b(?:rs|chf|mad|dh|dirhams|rupees)\b", lower))
+        votes.update(currency_in(sign) for sign in re.findall(r"[$£€₹](?= ?\d)|\b(?:rs|chf|mad|dh|dirhams|rupees)\b", lower))
     currency = votes.most_common(1)[0][0] if votes else ""
     if currency != DOLLAR:
         return currency

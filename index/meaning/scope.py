@@ -6,9 +6,11 @@ from collections import Counter
 from index.meaning.blocks import Grid, Text
 from index.meaning.figures import parse_figure
 from index.meaning.outline import ITEM, Placed
+from index.meaning.periods import read_when
 from index.meaning.scales import Stated, stated_scale
 
 NEARBY_PAGES = 1
+FOOTNOTES = 3  # blocks under a table in which its scale may be given
 SIGNED_SHARE = 0.35  # where this many tables print currency signs, one without any holds no money
 DISTINCTIVE_LENGTH = 5  # characters of a figure, as in "1,234", that is unlikely to recur by chance
 HEADROOM = 5  # a borrowed scale must not make a figure many times larger than any under a stated scale
@@ -17,6 +19,7 @@ _BLANKET = re.compile(
     r"unless otherwise|except (?:as|where) (?:otherwise )?(?:noted|indicated|stated)|\btabular\b"
     r"|\b(?:amounts|figures|dollars|values|statements)\b[^.]{0,60}\b(?:are|is|been) (?:\w+ )?(?:\w+ )?(?:in|to the nearest)\b"
 )
+_FOOTNOTED = re.compile(r"(?:\(?\w\) )?(?:[\w ]{0,30} are )?([Ii]n (?:thousands|millions|billions))[.,]")
 _SIGNED = re.compile(r"[$£€¥₹]")
 
 
@@ -25,7 +28,7 @@ def scales_of(placed: list[Placed], decimal_comma: bool) -> list[Stated]:
     grids = [entry.block for entry in placed if isinstance(entry.block, Grid)]
     signs_usual = sum(map(_is_signed, grids)) > SIGNED_SHARE * len(grids)
     prose_is_bare = _prose_omits_scale(placed)
-    own = [_own_scale(entry) if isinstance(entry.block, Grid) else Stated() for entry in placed]
+    own = [_own_scale(entry, placed[at + 1 : at + 1 + FOOTNOTES]) for at, entry in enumerate(placed)]
     known, largest = _scaled_figures(placed, own, decimal_comma)
     scales: list[Stated] = []
     blanket = for_prose = last = Stated()
@@ -52,6 +55,8 @@ def scales_of(placed: list[Placed], decimal_comma: bool) -> list[Stated]:
                 borrowed = blanket if blanket.money else nearby
             else:
                 borrowed = Stated(shares=blanket.shares)
+            if not signs_usual and any(read_when(column, True).year for column in block.columns):
+                borrowed = borrowed.over(Stated(1.0))  # money, though nothing says so
             if not largest or _largest(block, decimal_comma) * (borrowed.money or 1) <= HEADROOM * largest:
                 stated = stated.over(borrowed)
         elif stated.money == blanket.money:
@@ -61,11 +66,17 @@ def scales_of(placed: list[Placed], decimal_comma: bool) -> list[Stated]:
     return scales
 
 
-def _own_scale(table: Placed) -> Stated:
-    assert isinstance(table.block, Grid)
+def _own_scale(table: Placed, following: list[Placed]) -> Stated:
+    if not isinstance(table.block, Grid):
+        return Stated()
     stated = stated_scale(table.block.stub)
     for text in (*reversed(table.caption), table.introduction):
         stated = stated.over(stated_scale(text))
+    for entry in following:
+        if not isinstance(entry.block, Text):
+            break
+        if footnote := _FOOTNOTED.match(entry.block.text):
+            stated = stated.over(stated_scale(footnote[1]))
     return stated
 
 

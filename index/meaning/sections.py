@@ -8,11 +8,13 @@ from index.meaning.blocks import Row
 from index.meaning.periods import read_when, words_beside_period
 
 INDENT_POINTS = 2.5  # less is jitter in the typesetting
+CENTRED_POINTS = 30
 SECTION_JOINER = " > "
 TOTAL = re.compile(r"(?:sub-?|grand )?total\b|net cash\b|cash (?:flows? )?(?:provided|used|generated|from)", re.I)
 _MARKERS = re.compile(r"(?: ?(?:\( ?(?:[a-z]|\d{1,2})(?: ?, ?(?:[a-z]|\d{1,2}))* ?\),?|\[\d\]|[*†‡]+))+(?=:?$| \()")
 _LEADERS = re.compile(r"(?: ?[.…·_]){3,}|…")
 _NOTE_REFERENCE = re.compile(r" ?\((?:see )?notes? \d[\w, ]*\)", re.I)
+_PLACEHOLDER = re.compile(r"(?:commitments|contingencies)(?:,| and) .{0,20}(?:contingen|commitments)", re.I)  # covers no rows
 _FILLER = frozenset("total subtotal net cash flow from by in of and the for used provided to use generated".split())
 _PERIOD_FILLER = frozenset(
     "for the ended ending as of at on fiscal year years period and end unaudited restated".split()
@@ -47,6 +49,11 @@ def tidy_label(label: str) -> str:
     return " ".join((_MARKERS.sub("", label) or label).split()).rstrip(": ")
 
 
+def marker_of(row: Row) -> str:
+    printed = _MARKERS.search(row.label) if row.label.endswith((")", "*")) else None
+    return (printed[0].strip() if printed and printed.start() else "") + row.marker
+
+
 @lru_cache(maxsize=1 << 14)
 def names_period(label: str) -> bool:
     """Whether a label is a period and nothing else."""
@@ -61,7 +68,7 @@ def lines_of(rows: list[Row]) -> list[Line]:
     for number, row in enumerate(rows):
         label = tidy_label(row.label)
         if not row.cells:
-            if label:
+            if label and not _PLACEHOLDER.match(label):
                 section = _Section(label, row.indent, row.label.endswith(":"), names_period(label))
                 _open(covering, section, after_heading)
                 after_heading = True
@@ -89,8 +96,12 @@ def _open(covering: list[_Section], new: _Section, after_heading: bool) -> None:
     if new.dated and any(section.dated for section in covering) and not after_heading:
         del covering[max(at for at, section in enumerate(covering) if section.dated) :]
     elif after_heading:
-        covering[-1].parent = True
-        covering[-1].indent = min(covering[-1].indent, new.indent)  # a centred heading
+        parent = covering[-1]
+        parent.parent = True
+        if parent.indent > new.indent + CENTRED_POINTS:  # a centred heading outranks all that came before it
+            covering[:] = [section for section in covering if section.dated or section is parent]
+            parent.indent = float("-inf")
+        parent.indent, parent.inner = min(parent.indent, new.indent), new.indent
     else:
         while covering and _gives_way(covering[-1], new):
             covering.pop()

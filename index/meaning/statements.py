@@ -67,11 +67,12 @@ def find_statements(tables: list[Placed]) -> dict[int, Statement]:
         best = max(rivals, key=standing)
         page = best.page
         for rival in rivals:
-            if rival.consolidated == best.consolidated and 0 <= rival.page - page <= SAME_STATEMENT_PAGES:
+            if rival.consolidated == best.consolidated and abs(rival.page - page) <= SAME_STATEMENT_PAGES:
                 found |= dict.fromkeys(rival.tables, kind)
                 page = tables[rival.tables[-1]].block.page
     if "income" not in found.values():  # one statement may serve as both
-        found = {at: "income" if kind == "comprehensive_income" else kind for at, kind in found.items()}
+        both = next((c for c in candidates if found.get(c.tables[0]) == "comprehensive_income"), None)
+        found |= dict.fromkeys(both.tables if both else (), "income")
     return found
 
 
@@ -85,6 +86,9 @@ def _candidates(tables: list[Placed]) -> list[_Candidate]:
         grid = _grid(table)
         lines = [*table.caption, grid.stub, *(row.label for row in grid.rows[:1] if not row.cells)]
         titled = [(kind, line) for line in map(_letters, lines) if (kind := _kind_of(line))]
+        for pair in zip(table.caption, table.caption[1:], strict=False):  # a title in large type may wrap
+            if not titled and (kind := _kind_of(title := _letters(" ".join(pair)))):
+                titled = [(kind, title)]
         if titled:
             kind, title = titled[-1]
             if not _SECONDARY.search(re.sub(r"except.*|(?:per)?sharedata", "", title)) and not any(

@@ -14,9 +14,9 @@ _BASIS_POINTS = re.compile(r"(?<!\d )\b(?:bps|basis points)\b")
 _RATE = re.compile(r"\b(?:margins?|rates?|yields?|growth|return on|volatility|ratios?|roe|roa|roic|mix|taux)\b")
 PER_SHARE_WORDS = re.compile(
     r"\bper[ -](?:[\w-]+ ){0,4}?(?:share|unit|ads|option|award)\b|\b[ed]ps\b|/share|par action"
-    r"|\b(?:exercise|share|stock|strike|closing|grant|average) price|grant[ -]date fair value|average fair value"
+    r"|\b(?:exercise|share|stock|strike|closing|grant|average|market) price|\bprice range|grant[ -]date fair value|average fair value"
 )
-_QUOTED_PER_SHARE = re.compile(r"\d ?(?:¢|p|cents|pence)? (?:par value )?per\b|par value|\bper share of \W?\d")
+_QUOTED_PER_SHARE = re.compile(r"\d ?(?:¢|p|cents|pence)? (?:par value )?per\b|par value|\bper share of [$£€]")
 _NUMERATOR = re.compile(r"\b(?:used (?:in|to|for)|for (?:basic|diluted|the purpose|comput|calcul)|numerator)")
 _SHARES = re.compile(
     r"\b(?:number|no\.?|nombre) (?:of |d['’])(?:[\w-]+ ){0,3}?(?:shares|options|units|securities|awards|rsus|actions)"
@@ -25,15 +25,18 @@ _SHARES = re.compile(
     r"|\bdenominator\b|\bdilutive (?:effect|securities|shares|potential|common)|\banti-?dilutive|effect of dilut"
     r"|\bshares (?:of common stock )?outstanding|\(shares\)|\(in shares\)|outstanding shares"
 )
-_SHARES_COLUMN = re.compile(r"\b(?:shares|options|units|rsus?|psus?|awards|warrants|sars|number)\b")
-_AMOUNT = re.compile(r"\b(?:amount|value|cost|capital|expense|price|reserve|proceeds)\b|[$£€]")
+_SHARES_COLUMN = re.compile(r"\b(?:shares|options|units|rsus?|psus?|awards|warrants|sars)\b")
+_AMOUNT = re.compile(r"\b(?:amount|value|cost|capital|expense|price|reserve|proceeds|treasury shares|own shares)\b|[$£€]")
 _COUNT = re.compile(
     r"\b(?:number|no\.|#) of\b|\bheadcount\b|^(?:total |full-time |part-time )*(?:employees|stores|branches)$"
     r"|\((?:in )?(?:years|days|months|times)\)|\bin (?:years|days|months)\b|\b(?:contractual|expected|remaining|useful) "
-    r"(?:life|lives|term)\b|\bsquare f(?:ee|oo)t|\bstore count|^days\b|\bsq\.? ?f"
+    r"(?:life|lives|term)\b|\bsquare f(?:ee|oo)t|\bstore count|^days\b|\b(?:gallons|tons|tonnes|barrels|[km]wh|acres)\b|(?:^|\d )(?:number|no\.)$|\bsq\.? ?f"
 )
 _CENTS = re.compile(r"\b(cents|pence)\b|\((p|c|¢)\)|(?:^| )(p|¢)$")
 PER_SHARE_DECIMALS = 2  # amounts in millions are printed with one decimal at most, amounts per share with two
+LARGEST_PER_SHARE = 10_000  # unless its own row says so
+MOST_THINGS = 1e9  # of stores, loans or customers
+MOST_SHARES = 5e10  # a count that the table's scale would take beyond this is printed in full
 LARGEST_BARE_PERCENT = 1000  # without its own sign, a larger figure is an amount
 
 
@@ -44,8 +47,10 @@ class Hints(NamedTuple):
     percent: float
     rate: bool
     per_share: bool
+    vague: bool  # a price or value that may be per share or in all
     shares: bool
     count: bool
+    bare_number: bool  # a count that does not say of what
     cents: str  # the currency whose hundredths they are
 
 
@@ -54,7 +59,9 @@ def hints_of(label: str, column: bool = False) -> Hints:
     text = _EXCEPTIONS.sub("", label.lower())
     per_share = bool(PER_SHARE_WORDS.search(text)) and not _QUOTED_PER_SHARE.search(text)
     shares = bool(_SHARES.search(text)) and not re.search(r"\d{3}|par value|\bvalue of\b|\bcost\b", text[:200])
-    if column and not shares:
+    if column and re.search(r"[$£€]", text):
+        shares = False
+    elif column and not shares:
         shares = bool(_SHARES_COLUMN.search(text)) and not (per_share or _AMOUNT.search(text) or _COUNT.search(text))
     if per_share and shares:
         shares = not re.search(
@@ -66,8 +73,10 @@ def hints_of(label: str, column: bool = False) -> Hints:
         percent=0.01 if _PERCENT.search(text) else 1e-4 if _BASIS_POINTS.search(text) else 0.0,
         rate=bool(_RATE.search(text)),
         per_share=per_share and not shares and not _NUMERATOR.search(text),
+        vague=per_share and not re.search(r"\bper\b|[ed]ps|/", text),
         shares=shares,
         count=not shares and bool(_COUNT.search(text)),
+        bare_number=bool(re.search(r"\b(?:number|no\.)(?! of)", text)),
         cents=CENT_MARKS[(cents[1] or cents[2] or cents[3]).removesuffix("s")] if cents else "",
     )
 
@@ -82,6 +91,8 @@ class Surroundings(NamedTuple):
     currency: str  # the report's
     money: bool  # whether the table holds amounts of money at all
     percent_above: bool  # the column's run of figures began with a percent sign
+    coarse: bool  # most of the table's figures have too few decimals to be per share
+    about: Hints  # from the table's title
     signed: bool  # a currency sign is printed on this figure's row
 
 
@@ -102,23 +113,26 @@ def measure(figure: Figure, around: Surroundings) -> tuple[str, float]:
     fine = figure.decimals >= PER_SHARE_DECIMALS
     if figure.mark in CENT_MARKS:
         return resolve_currency(CENT_MARKS[figure.mark], currency) + PER_SHARE, 0.01
-    if not figure.currency and (column.shares or (row.shares and not column.per_share)):
-        return SHARES, own or _share_scale(local, around.table)
+    if not figure.currency and _counts_shares(around):
+        return SHARES, own or _share_scale(figure, local, around.table)
+    if not figure.currency and column.count:
+        return NUMBER, own or column.stated.money or _count_scale(figure, around)
     if not own and _is_per_share(figure, around, fine):
         return currency + PER_SHARE, 0.01 if row.cents or column.cents or section.cents else 1.0
     if not figure.currency and not around.signed:
         if section.shares and not row.stated.currency:
-            return SHARES, own or _share_scale(local, around.table)
-        if row.count or column.count or section.count:
-            counted = row if row.count else column if column.count else section
-            return NUMBER, own or counted.stated.money or 1.0
+            return SHARES, own or _share_scale(figure, local, around.table)
+        if row.count or section.count:
+            return NUMBER, own or local.money or _count_scale(figure, around)
         if row.rate and fine:
             return NUMBER, 1.0
-    return currency if around.money or printed or local.currency else NUMBER, own or stated.money or 1.0
+    if fine and around.coarse and not own and not local.money and abs(figure.number) < LARGEST_BARE_PERCENT:
+        return currency + PER_SHARE if around.signed else NUMBER, 1.0
+    return currency if around.money or printed or local.currency or (stated.money and not around.about.count) else NUMBER, own or stated.money or 1.0
 
 
 def _bare_percent(figure: Figure, around: Surroundings) -> float:
-    if abs(figure.number) >= LARGEST_BARE_PERCENT and not around.column.percent:
+    if abs(figure.number) >= LARGEST_BARE_PERCENT:
         return 0.0
     if around.column.percent and not around.column.stated.money:
         return around.column.percent
@@ -130,13 +144,29 @@ def _bare_percent(figure: Figure, around: Surroundings) -> float:
 def _is_per_share(figure: Figure, around: Surroundings, fine: bool) -> bool:
     row, column, section = around.row, around.column, around.section
     if row.per_share:
-        return fine or not row.stated.money
+        return fine or not (row.stated.money or (row.vague and (around.table.money or 1) > 1))
+    if abs(figure.number) >= LARGEST_PER_SHARE:
+        return False
     if column.per_share:
         return fine or not column.stated.money
     if section.per_share:
         return fine or figure.nil or bool(section.cents or row.cents or column.cents)
-    return bool(row.cents or column.cents)
+    return bool(row.cents or column.cents) or (around.about.per_share and fine)
 
 
-def _share_scale(local: Stated, table: Stated) -> float:
-    return local.shares or local.money or table.shares or table.money or 1.0
+def _counts_shares(around: Surroundings) -> bool:
+    row, column, table = around.row, around.column, around.table
+    if column.shares or (row.shares and not column.per_share):
+        return True
+    return (around.about.shares and column.count and column.bare_number) or bool(table.shares and not (table.money or around.money or column.count or column.per_share))
+
+
+def _share_scale(figure: Figure, local: Stated, table: Stated) -> float:
+    scale = local.shares or local.money or table.shares or table.money or 1.0
+    return scale if abs(figure.number) * scale < MOST_SHARES or table.shares == scale else 1.0
+
+
+def _count_scale(figure: Figure, around: Surroundings) -> float:
+    """In a table with no money in it, the stated scale can only be meant for the counts."""
+    scale = around.table.money or 1.0
+    return 1.0 if around.money or abs(figure.number) * scale > MOST_THINGS else scale

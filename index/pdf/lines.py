@@ -21,6 +21,9 @@ _SUFFIX = re.compile(r"\)? ?(?:%|pts?|bps?|ppts?|x|¢)? ?\)?", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"(?:\([a-z]\),? ?)+|[*†‡]+")
 _DIGIT_GROUP = re.compile(r"\d{3}(?:[.,]\d+)?\)?%?")
 _LEADING_GROUP = re.compile(rf"[{DASHES}(+ ]*\d{{1,3}}(?: \d{{3}})*")
+# A range fills a cell as a figure does, but is no single fact.
+_RANGE = re.compile(r"(?=.*[.%$])[$£€]? ?[\d.,]+ ?%? ?(?:[-–—]|to) ?[$£€]? ?[\d.,]+ ?%?")
+_SHORT_WORDS = frozenset(("and", "as", "for", "from", "in", "of", "the", "to", "was", "were"))
 _FIGURE_START = frozenset(f"0123456789(.+$£€¥₹{DASHES}")
 
 
@@ -74,7 +77,8 @@ def box_of(first: Word, last: Word) -> Box:
 
 def phrase_of(words: list[Word]) -> Phrase:
     text = " ".join([word[4] for word in words])
-    return Phrase(words, text, words[0].left, words[-1].right, len(words) < 7 and parse_figure(text) is not None)
+    figure = len(words) < 8 and (parse_figure(text) is not None or (text[-1] in "%0123456789" and bool(_RANGE.fullmatch(text))))
+    return Phrase(words, text, words[0].left, words[-1].right, figure)
 
 
 def group_lines(words: list[Word]) -> list[Line]:
@@ -110,7 +114,9 @@ def _line(words: list[Word]) -> Line:
             last = run[-1]
             if gap < -0.3 and word.text == last.text:
                 continue  # printed twice, to look bold
-            if gap < -0.6 or word[4][0] == "$":
+            # An "f" overhangs the space after it, and a currency sign starts a figure of its own.
+            overhang = (last.text[-1] == "f" or word.text[0] in "fj") and min(len(last.text), len(word.text)) > 1
+            if gap < -0.6 or overhang or word.text in _SHORT_WORDS or (word.text[0] == "$" and last.text[-1] != "(" and not last.text.isupper()):
                 run.append(word)
             else:
                 run[-1] = last._replace(right=word.right, text=last.text + word.text)
@@ -156,7 +162,7 @@ def _is_prefix(text: str) -> bool:
 def _split_figures(phrase: Phrase, in_row: bool) -> list[Phrase]:
     """Figures set so close that they look like one phrase, and a currency sign close behind a label."""
     words = phrase.words
-    if len(words) == 1:
+    if len(words) == 1 or (phrase.figure and _RANGE.fullmatch(phrase.text) and words[-1].left - words[-2].right < THOUSANDS_GAP * words[-1].size):
         return [phrase]
     if phrase.text[0] not in _FIGURE_START or re.search(r"[A-Za-z]{2}", phrase.text):
         if in_row and _is_prefix(words[-1].text):
@@ -179,7 +185,8 @@ def _split_figures(phrase: Phrase, in_row: bool) -> list[Phrase]:
             groups[-1].append(word)
         else:
             groups.append([word])
-    return [phrase] if len(groups) == 1 else [phrase_of(group) for group in groups]
+    pieces = [phrase_of(group) for group in groups]
+    return [phrase] if len(pieces) == 1 or any(piece.text[-1] == "," for piece in pieces) else pieces
 
 
 def amounts_of(line: Line) -> list[Phrase]:
@@ -188,8 +195,10 @@ def amounts_of(line: Line) -> list[Phrase]:
     if len(phrases) == 1:
         return phrases if phrases[0].figure and not _is_heading_figure(phrases[0].text) else []
     first = 0
-    if phrases[0].figure and (not phrases[1].figure or is_year(phrases[0].text)):
-        first = int(is_year(phrases[0].text) or len(phrases[1].text) > 4 or not any(p.figure for p in phrases[1:]))
+    if phrases[0].figure and _is_heading_figure(phrases[0].text):
+        first = 1
+    elif phrases[0].figure and not phrases[1].figure:
+        first = int(len(phrases[1].text) > 4 or not any(phrase.figure for phrase in phrases[1:]))
     figures = [phrase for phrase in phrases[first:] if phrase.figure]
     return [] if all(_is_heading_figure(figure.text) for figure in figures) else figures
 

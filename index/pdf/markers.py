@@ -9,6 +9,7 @@ from index.pdf.words import Word
 SMALLER = 0.9  # than the word that it marks
 LEAST_RAISE, MOST_RAISE = 0.12, 0.75  # in sizes of that word
 REACH = 2.2  # a marker may be set in a narrow column of its own
+_ORDINAL_ENDINGS = ("st", "nd", "rd", "th")
 _MARKER = re.compile(r"[(\[]?(?:\d{1,2}|[a-z]|[*†‡]+)[)\]]?(?:,? ?\(?(?:\d{1,2}|[a-z])\)?)*,?")
 
 
@@ -17,20 +18,25 @@ def without_markers(words: list[Word]) -> list[Word]:
     if not words:
         return words
     usual = sorted(word[3] for word in words[::3])[len(words[::3]) * 3 // 4]
-    small = [word for word in words if word[3] < SMALLER * usual and _MARKER.fullmatch(word[4])]
+    small = [word for word in words if word[3] < SMALLER * usual and (word[4] in _ORDINAL_ENDINGS or _MARKER.fullmatch(word[4]))]
     if not small:
         return words
     ordered = sorted(words, key=itemgetter(2))
     baselines = [word[2] for word in ordered]
-    dropped = set()
-    edges: dict[int, float] = {}  # of the last marker on each line, since they come in runs
+    changed: dict[Word, Word | None] = {}
+    runs: dict[int, tuple[float, Word]] = {}  # on each line, where the last marker ends and the word that it marks
     for marker in sorted(small):
         below = ordered[bisect_left(baselines, marker.baseline) : bisect_left(baselines, marker.baseline + usual)]
-        line = round(marker.baseline)
-        if marker.left - edges.get(line, -1e9) < marker.size or any(_marks(marker, word) for word in below):
-            dropped.add(marker)
-            edges[line] = marker.right
-    return [word for word in words if word not in dropped]
+        edge, last = runs.get(round(marker.baseline), (-1e9, marker))
+        hosts = [last] if marker.left - edge < marker.size else [word for word in below if _marks(marker, word)]
+        if hosts:
+            host = min(hosts, key=lambda word: abs(marker.left - word.right))
+            so_far = changed.get(host) or host
+            if host.left < marker.left and marker.text not in _ORDINAL_ENDINGS and changed.get(host, host):
+                changed[host] = so_far._replace(marker=f"{so_far.marker}({marker.text.strip('()[],')})")
+            changed[marker] = None
+            runs[round(marker.baseline)] = marker.right, host
+    return [kept for word in words if (kept := changed.get(word, word))]
 
 
 def _marks(marker: Word, word: Word) -> bool:

@@ -28,9 +28,9 @@ def read_page(document: pypdfium2.PdfDocument, number: int) -> list[Block] | Non
             return None
         else:
             sheets = layer.sheets()
+        return [block for sheet in sheets for block in read_sheet(sheet, number)]
     finally:
         page.close()
-    return [block for sheet in sheets for block in read_sheet(sheet, number)]
 
 
 def read_sheet(sheet: Sheet, page: int) -> list[Block]:

@@ -8,6 +8,7 @@ FEWEST_LINES = 3  # on each side of a gutter, to tell it from a chance alignment
 EDGE_POINTS = 3.0  # how far a column's lines may start from its edge
 NARROWEST_SIDE = 0.16  # of the width; a narrower side is a column of a table
 PROSE_WORDS = 5
+PROSE_SHARE = 0.4  # of the lines beside a gutter, where further columns lie beyond them
 WIDE_TABLE_ROWS = 3  # rows in a run that go across a gutter; fewer are unlabelled totals beside prose
 
 
@@ -61,7 +62,7 @@ def _cuts_at(lines: list[Line], edge: float) -> list[tuple[int, int, float]]:
     for end in [*(at for at, crosses in enumerate(crossing) if crosses), len(lines)]:
         if sum(labelled[start:end]) >= FEWEST_LINES:
             lefts, rights = ([side[n] for side in sides[start:end] if side[n]] for n in (0, 1))
-            if _stands_alone(lefts) and _stands_alone(rights):
+            if _stands_alone(lefts, beside=-1) and _stands_alone(rights, beside=0):
                 cuts.append((start, end, gutter))
         start = end + 1
     return cuts
@@ -80,19 +81,22 @@ def _mark_wide_tables(
         start = end + 1
 
 
-def _stands_alone(side: list[list[Phrase]]) -> bool:
-    """Whether one side of a gutter is prose, or a table with labels of its own."""
+def _stands_alone(side: list[list[Phrase]], beside: int) -> bool:
+    """Whether one side of a gutter is prose, or a table with its own labels. `beside` picks the phrase next to it."""
     if len(side) < FEWEST_LINES:
         return False
     width = max(line[-1].right for line in side) - min(line[0].left for line in side)
-    prose = [
-        line[0].text
-        for line in side
-        if len(line[0].words) >= PROSE_WORDS and line[0].right - line[0].left > 0.7 * width and not line[-1].figure
-    ]
-    if sum(text[0].islower() for text in prose) >= 2 and len(set(prose)) >= FEWEST_LINES:
+    wordy = [line[beside] for line in side if len(line[beside].words) >= PROSE_WORDS and not line[-1].figure]
+    filling = [phrase for phrase in wordy if phrase.right - phrase.left > 0.7 * width]
+    if _run_on(filling) >= 2 and len(filling) >= FEWEST_LINES:
         return True
-    labels = [line[0].text for line in side if _is_wordy(line[0]) and line[-1].figure and not line[0].text[0].isdigit()]
-    return len(set(labels)) > max(FEWEST_LINES, 0.45 * len(labels)) and len(labels) > 0.3 * sum(
-        line[-1].figure for line in side
-    )
+    if _run_on(wordy) >= 2 * FEWEST_LINES and len(wordy) > PROSE_SHARE * len(side):
+        return True
+    rows = [line for line in side if line[-1].figure]
+    labels = [line[0].text for line in rows if _is_wordy(line[0]) and not line[0].text[0].isdigit()]
+    return len(set(labels)) > max(FEWEST_LINES, 0.45 * len(labels)) and len(labels) > 0.3 * len(rows)
+
+
+def _run_on(phrases: list[Phrase]) -> int:
+    """How many different lines start in mid-sentence."""
+    return len({phrase.text for phrase in phrases if phrase.text[0].islower()})

@@ -39,7 +39,14 @@ def read_rows(lines: list[Line], columns: list[Column], sheet: Sheet) -> list[Ro
             last.label, last.line = join_lines(last.label, draft.label), draft.line
         else:
             joined.append(draft)
-    return [Row(draft.label, [_cell(figure, columns, sheet) for figure in draft.figures], draft.indent) for draft in joined]
+    return [
+        Row(draft.label, [_cell(figure, columns, sheet) for figure in draft.figures], draft.indent, _marker(draft.line))
+        for draft in joined
+    ]
+
+
+def _marker(line: Line) -> str:
+    return "" if line.phrases[0].figure else "".join([word.marker for word in line.phrases[0].words])
 
 
 def join_lines(first: str, second: str) -> str:
@@ -82,12 +89,16 @@ def _attach_off_baseline(drafts: list[_Draft]) -> list[_Draft]:
             if above and (not above.figures or not draft.label):
                 kept.pop()
                 draft = _Draft(join_lines(above.label, draft.label), above.figures + draft.figures, above.indent, draft.line, above.right)
-            if below and not below.figures and below.line.baseline - draft.line.baseline < reach and (above or not draft.label):
+            if below and not below.figures and below.line.baseline - draft.line.baseline < reach and not _leads(below, drafts[at + 2 : at + 3], reach):
                 indent = draft.indent if draft.label else below.indent
                 draft = _Draft(join_lines(draft.label, below.label), draft.figures, indent, below.line, below.right)
                 used = at + 1
         kept.append(draft)
     return kept
+
+
+def _leads(draft: _Draft, following: list[_Draft], reach: float) -> bool:
+    return any(other.figures and other.line.baseline - draft.line.baseline < reach for other in following)
 
 
 def _continues(label: str) -> bool:
@@ -100,6 +111,8 @@ def _is_open(label: str) -> bool:
 
 def _wraps(above: _Draft, below: _Draft, full: float) -> bool:
     """Whether a line without figures is the start of the next line's label, and not a sub-heading."""
+    if "par value" in above.label and re.match(r"[\d,. ]*(?:authori[sz]ed|issued|outstanding|shares)", below.label, re.I):
+        return True
     if not below.label or above.label.endswith(":") or below.line.baseline - above.line.baseline > 1.4 * WRAP_PITCH * below.line.size:
         return False
     if _continues(below.label) or (_is_open(above.label) and above.label[-1] not in "–—"):

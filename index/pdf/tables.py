@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from index.meaning.blocks import Grid, Row, enclose
+from index.meaning.blocks import Grid, enclose
 from index.meaning.periods import read_when
 from index.meaning.scales import stated_scale
 from index.meaning.sections import names_period
@@ -16,12 +16,15 @@ from index.pdf.words import Sheet
 # Distances are in multiples of the font size.
 ROW_GAP = 5.0  # a wider blank ends a table
 BLANK_UNDER_HEADER = 9.5  # a ruled form may leave empty rows there
-TITLE_SIZE = 1.28  # times the size of the rows: larger text is a title, not a header
+TITLE_SIZE = 1.2  # times the size of the rows: larger text is a title, not a header
 HEADER_GAP = 2.3  # a wider blank above a header line ends the header
 MOST_LINES_BETWEEN_ROWS = 6  # sub-headings and wrapped labels
 MOST_HEADER_LINES = 9
+LONGEST_LONE_HEADER = 60  # characters: over a stray number or two, more is a paragraph
 SENTENCE_WORDS = 9  # a header has fewer words in a row
 _REFERENCES = re.compile(r"(?:^| )(?:notes?|pages?|ref|schedule|s[lr]?\.? ?no)\.?(?: no\.?| number| ref\w*\.?| \d{4})?$", re.I)
+_EXHIBITS = re.compile(r"\bexhibit\b|incorporated by reference|trading symbol", re.IGNORECASE)
+_EXHIBIT_NUMBER = re.compile(r"\*?\d{1,3}\.\d{1,2}\W* [A-Z\d]")
 _TITLE = re.compile(r"\b(?:statements? of|balance sheets?|statements?$|subsidiaries|inc\.?$|corporation$|limited$|plc$)", re.I)
 
 
@@ -129,7 +132,8 @@ def _table(lines: list[Line], rows: list[int], floor: int, page: int, sheet: She
     end = rows[-1] + 1
     if end < len(lines) and _ends_last_label(lines[end - 1], lines[end], label_edge):
         end += 1
-    headers, stub = read_headers(lines[start:first], columns, label_edge, text_columns([lines[at] for at in rows], columns))
+    wordy = text_columns([lines[at] for at in rows], columns)
+    headers, stub = read_headers(lines[start:first], columns, label_edge, wordy, sheet.rules() if start < first else [])
     body = read_rows(lines[first:end], columns, sheet)
     grid = Grid(page, headers, body, stub, sheet.displayed(enclose([line.box for line in lines[start:end]])), sheet.ocr, [column.right for column in columns])
     _drop_references(grid)
@@ -173,12 +177,15 @@ def _header_extent(lines: list[Line], row: int, floor: int, columns: list[Column
         line, below = lines[start - 1], lines[start]
         gap = (below.baseline - line.baseline) / min(line.size, below.size)
         dated = names_period(line.phrases[-1].text)
-        if gap > (BLANK_UNDER_HEADER if start == first else HEADER_GAP + 2.2 * dated) or line.size > TITLE_SIZE * lines[row].size:
+        only_notes = all(_is_stub(other) for other in lines[start:first])
+        if gap > (BLANK_UNDER_HEADER if start == first else HEADER_GAP + 2.2 * (dated or only_notes)):
+            break
+        if line.size > TITLE_SIZE * max(lines[row].size, below.size) and not dated and not any(phrase.figure for phrase in line.phrases):
             break
         if not _is_header_line(line, columns, edge, left):
             # The labels' own header may have a line to itself, between two lines of the columns' headers.
             higher = lines[start - 2] if start - 1 > floor and start < first else None
-            if not (higher and line.right < edge and below.baseline - higher.baseline < HEADER_GAP * line.size and _is_header_line(higher, columns, edge, left)):
+            if not (higher and line.right < edge and below.baseline - higher.baseline < (HEADER_GAP + 0.8) * line.size and _is_header_line(higher, columns, edge, left)):
                 break
         start -= 1
     if start == first:  # no header: only the lines close above the first row belong to the table
@@ -236,13 +243,20 @@ def _drop_references(grid: Grid) -> None:
             if all(re.fullmatch(r"\(?\d{1,3}(?:[.,] ?\d{1,2})*[a-z]?\)?(?: ?\(\w\))?|[-–—]", text) for text in texts):
                 dropped.add(at)
     if dropped:
-        grid.rows = [Row(row.label, [cell for cell in row.cells if cell.column not in dropped], row.indent) for row in grid.rows]
+        for row in grid.rows:
+            row.cells = [cell for cell in row.cells if cell.column not in dropped]
 
 
 def _holds_amounts(grid: Grid) -> bool:
     """Not a table of contents, a list of exhibits or a stray number."""
     cells = [cell for row in grid.rows for cell in row.cells]
-    if not cells or not any(row.label for row in grid.rows) and not any(grid.columns):
+    if all(len(cell.text) == 1 and not cell.text.isdecimal() for cell in cells) or _EXHIBITS.search(" ".join(grid.columns)):
+        return False
+    if 2 * sum(bool(_EXHIBIT_NUMBER.match(row.label)) for row in grid.rows) > sum(bool(row.cells) for row in grid.rows) and all(_EXHIBIT_NUMBER.match(f"{cell.text} A") for cell in cells):
+        return False
+    if len(cells) <= 3 and any(len(header) > LONGEST_LONE_HEADER for header in grid.columns) and cells[0].text.isdecimal():
+        return False
+    if not any(row.label for row in grid.rows) and not any(grid.columns):
         return False
     if any(grid.columns):
         return len(cells) > 1 or not cells[0].text.isdecimal()

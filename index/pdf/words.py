@@ -5,6 +5,7 @@ import re
 from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import repeat
 from typing import Any, NamedTuple
 
@@ -18,9 +19,10 @@ from index.report import Box
 PLAIN, DISTINCT, BOLD = 0, 1, 2  # emphasis; DISTINCT is italic, or another font than the page's usual one
 BOX_TO_SIZE = 1 / 1.12  # a font's box is about this much taller than its size; reported sizes are often wrong
 SAME_SCRIPT = 0.82  # a character smaller than this share of its neighbour is a superscript
+THICKEST_RULE = 3.0  # points
 FEWEST_SIDEWAYS_WORDS = 40  # fewer, across the page's main direction, are a margin tab or an axis label
 
-_RULES = re.compile(r"[.…·_=-](?:(?: ?[.…·]){3,}|[_=]{2,}|-{3,})|…|[\x00\x01\x03-\x08\u200b\ufeff]")
+_RULES = re.compile(r"[.…·_=-](?:(?: ?[.…·]){3,}|[_=]{2,}|-{3,})|…|[\x00\x01\x03-\x08\u200b-\u200d\ufeff]")
 _WORD = re.compile(r"[^\s\x02\ufffe][^\s$\x02\ufffe]*[\x02\ufffe]?")
 _LINE_END_HYPHEN = str.maketrans({"\x02": "-", "\ufffe": "-", "\xad": "-", "ﬁ": "fi", "ﬂ": "fl", "ﬀ": "ff", "ﬃ": "ffi"})
 _BOLD_FONT = re.compile(rb"bold|black|heavy|demi|[-,]bd", re.IGNORECASE)
@@ -35,6 +37,15 @@ class Word(NamedTuple):
     size: float
     text: str
     emphasis: int = PLAIN
+    marker: str = ""  # the footnote markers raised after it
+
+
+class Rule(NamedTuple):
+    """A level line, in the same frame as the words."""
+
+    height: float
+    left: float
+    right: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +57,7 @@ class Sheet:
     height: float
     turns: int = 0  # clockwise quarter turns from the reading direction to the page as displayed
     ocr: bool = False
+    rules: Callable[[], list[Rule]] = list  # only tables need them, so they are read on demand
 
     def displayed(self, box: Box) -> Box:
         left, top, right, bottom = box
@@ -61,20 +73,25 @@ class Sheet:
 def _direct(function: Any, result: Any, *arguments: Any) -> Callable[..., Any]:
     """A pdfium function that takes plain addresses, so that `map` can fill an array with no Python per character."""
     address = ctypes.cast(function, ctypes.c_void_p).value or 0
-    return ctypes.PYFUNCTYPE(result, ctypes.c_void_p, ctypes.c_int, *arguments)(address)
+    return ctypes.PYFUNCTYPE(result, ctypes.c_void_p, *arguments)(address)
 
 
-_loose_box = _direct(pdfium.FPDFText_GetLooseCharBox, ctypes.c_int, ctypes.c_void_p)
-_origin = _direct(pdfium.FPDFText_GetCharOrigin, ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p)
-_angle = _direct(pdfium.FPDFText_GetCharAngle, ctypes.c_float)
-_unicode = _direct(pdfium.FPDFText_GetUnicode, ctypes.c_uint)
-_weight = _direct(pdfium.FPDFText_GetFontWeight, ctypes.c_int)
-_font = _direct(pdfium.FPDFText_GetFontInfo, ctypes.c_ulong, ctypes.c_char_p, ctypes.c_ulong, ctypes.c_void_p)
+_INT, _ADDRESS = ctypes.c_int, ctypes.c_void_p
+_loose_box = _direct(pdfium.FPDFText_GetLooseCharBox, _INT, _INT, _ADDRESS)
+_origin = _direct(pdfium.FPDFText_GetCharOrigin, _INT, _INT, _ADDRESS, _ADDRESS)
+_angle = _direct(pdfium.FPDFText_GetCharAngle, ctypes.c_float, _INT)
+_unicode = _direct(pdfium.FPDFText_GetUnicode, ctypes.c_uint, _INT)
+_weight = _direct(pdfium.FPDFText_GetFontWeight, _INT, _INT)
+_font = _direct(pdfium.FPDFText_GetFontInfo, ctypes.c_ulong, _INT, ctypes.c_char_p, ctypes.c_ulong, _ADDRESS)
+_page_object = _direct(pdfium.FPDFPage_GetObject, _ADDRESS, _INT)
+_object_type = _direct(pdfium.FPDFPageObj_GetType, _INT)
+_bounds = _direct(pdfium.FPDFPageObj_GetBounds, _INT, _ADDRESS, _ADDRESS, _ADDRESS, _ADDRESS)
 
 
 class TextLayer:
     def __init__(self, page: pypdfium2.PdfPage) -> None:
         self._page = page
+        self._frame = page.get_bbox()
         self._layer = page.get_textpage()
         self._handle = ctypes.cast(self._layer.raw, ctypes.c_void_p).value
         count = self._layer.count_chars()
@@ -95,7 +112,8 @@ class TextLayer:
         for direction, count in Counter(directions[upright].tolist()).most_common():
             if not sheets or count >= FEWEST_SIDEWAYS_WORDS:
                 words = self._words(text, spans[upright & (directions == direction)], direction)
-                sheets.append(Sheet(words, width, height, (direction + self._page.get_rotation() // 90) % 4))
+                turns = (direction + self._page.get_rotation() // 90) % 4
+                sheets.append(Sheet(words, width, height, turns, rules=cache(partial(self._rules, direction))))
         return sheets
 
     def _words(self, text: str, spans: NDArray[np.int64], direction: int) -> list[Word]:
@@ -136,9 +154,8 @@ class TextLayer:
         """Left, right, bottom and size of characters."""
         raw = np.zeros((len(indices), 4), np.float32)
         deque(map(_loose_box, repeat(self._handle), indices, range(raw.ctypes.data, 1 << 63, 16)), 0)
-        x1, y1 = self._turned(raw[:, 0].astype(float), raw[:, 1].astype(float), direction)
-        x2, y2 = self._turned(raw[:, 2].astype(float), raw[:, 3].astype(float), direction)
-        return np.minimum(x1, x2), np.maximum(x1, x2), np.maximum(y1, y2), np.abs(y2 - y1) * BOX_TO_SIZE
+        left, right, top, bottom = self._sides(raw, direction)
+        return left, right, bottom, (bottom - top) * BOX_TO_SIZE
 
     def _baselines(self, indices: Sequence[int], direction: int) -> NDArray[np.float64]:
         raw = np.zeros((len(indices), 2))
@@ -146,8 +163,24 @@ class TextLayer:
         deque(map(_origin, repeat(self._handle), indices, xs, ys), 0)
         return self._turned(raw[:, 0], raw[:, 1], direction)[1]
 
+    def _rules(self, direction: int) -> list[Rule]:
+        page = ctypes.cast(self._page.raw, ctypes.c_void_p).value
+        objects = map(_page_object, repeat(page), range(pdfium.FPDFPage_CountObjects(self._page)))
+        paths = [handle for handle in objects if _object_type(handle) == pdfium.FPDF_PAGEOBJ_PATH]
+        raw = np.zeros((len(paths), 4), np.float32)
+        deque(map(_bounds, paths, *(range(raw.ctypes.data + 4 * field, 1 << 62, 16) for field in range(4))), 0)
+        left, right, top, bottom = self._sides(raw, direction)
+        level = (bottom - top < THICKEST_RULE) & (right - left > bottom - top)
+        return list(map(Rule, bottom[level].tolist(), left[level].tolist(), right[level].tolist()))
+
+    def _sides(self, corners: NDArray[np.float32], direction: int) -> tuple[NDArray[np.float64], ...]:
+        """Left, right, top and bottom of boxes given by two opposite corners."""
+        x1, y1 = self._turned(corners[:, 0].astype(float), corners[:, 1].astype(float), direction)
+        x2, y2 = self._turned(corners[:, 2].astype(float), corners[:, 3].astype(float), direction)
+        return np.minimum(x1, x2), np.maximum(x1, x2), np.minimum(y1, y2), np.maximum(y1, y2)
+
     def _turned(self, x: NDArray[np.float64], y: NDArray[np.float64], direction: int) -> tuple[Any, Any]:
-        left, bottom, right, top = self._page.get_bbox()
+        left, bottom, right, top = self._frame
         if direction % 2:
             return (top - y, right - x) if direction == 1 else (y - bottom, x - left)
         return (x - left, top - y) if direction == 0 else (right - x, y - bottom)
