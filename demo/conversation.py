@@ -1,0 +1,62 @@
+"""The middle of the screen: questions and answers, or a report's key figures until the first question."""
+
+from dataclasses import replace
+
+from assistant.workspace import Workspace
+from demo.panels import render
+from demo.view import View, covered_by, showing, turns_in
+from index.store import Entry
+
+DOUBTFUL_BELOW = 0.7  # at this confidence about one answer in three is wrong, which the reader should be told
+
+
+class ConversationArea:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self.actions = (self.edit_formula,)
+
+    def heading(self, view: View) -> str:
+        title = "" if view.conversation is None else self._workspace.conversation(view.conversation).title
+        return render("heading", view=view, title=title, covered=covered_by(self._workspace, view))
+
+    def html(self, view: View, pending: str = "") -> str:
+        """`pending` is a question that is still being answered."""
+        return render(
+            "conversation",
+            view=view,
+            turns=turns_in(self._workspace, view),
+            pending=pending,
+            covered=covered_by(self._workspace, view),
+            library_is_empty=not self._workspace.reports(),
+            doubtful_below=DOUBTFUL_BELOW,
+        )
+
+    def overview(self, view: View, waiting: bool = False) -> str:
+        """While `waiting`, only the frame: the figures may have to wait for the models to load."""
+        entry = self._opened_report(view)
+        if entry is None:
+            return ""
+        return render("overview", entry=entry, figures=None if waiting else self._workspace.overview(entry))
+
+    def suggestions(self, view: View) -> str:
+        if view.conversation is not None:
+            return render("suggestions", questions=self._workspace.conversation(view.conversation).suggestions())
+        covered = covered_by(self._workspace, view)
+        return render("suggestions", questions=self._workspace.suggestions(covered) if covered else [])
+
+    def ask(self, view: View, question: str) -> View:
+        if view.conversation is None:
+            conversation = self._workspace.start(covered_by(self._workspace, view))
+        else:
+            conversation = self._workspace.conversation(view.conversation)
+        conversation.ask(question)
+        turns = conversation.turns
+        return showing(replace(view, conversation=conversation.id, failures=()), turns, len(turns) - 1)
+
+    def edit_formula(self, view: View, conversation: int, turn: int, formula: str) -> View:
+        return showing(view, self._workspace.conversation(conversation).edit_formula(turn, formula), turn)
+
+    def _opened_report(self, view: View) -> Entry | None:
+        covered = covered_by(self._workspace, view) if view.conversation is None else []
+        on_show = [entry for entry in covered if view.spot and entry.id == view.spot.report]
+        return next(iter(on_show or covered), None)

@@ -1,0 +1,114 @@
+"""The right of the screen: a page with its highlight, and the means to put another figure in an answer."""
+
+import base64
+import io
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from assistant.explain import describe, figure_text
+from assistant.expression import Operand, fact_operand, operands
+from assistant.workspace import Workspace
+from demo.panels import render
+from demo.view import Spot, View, showing, turns_in
+from index.errors import TieoutError
+from index.report import Box, Report
+
+SCALE = 2  # pixels per point: sharp on a dense screen, and when zoomed in
+JPEG_QUALITY = 85  # print stays clean, and it is encoded several times faster than PNG
+PICTURES_KEPT = 32
+RUNNERS_UP_SHOWN = 4
+MARGIN = 14  # points left in sight beside the print
+MAX_ZOOM = 1.3  # wider margins than this allows for mean that the page holds more than was read
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    url: str
+    width: float  # in points
+    height: float
+
+
+class PageArea:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._picture = lru_cache(PICTURES_KEPT)(self._draw)
+        self.actions = (self.use_runner_up, self.use_highlighted)
+        self.looks = (self.show_source, self.show_spot, self.turn_to)
+
+    def html(self, view: View) -> str:
+        spot = view.spot
+        entry = next((each for each in self._workspace.reports() if spot and each.id == spot.report), None)
+        if spot is None or entry is None:
+            return render("no_page", removed=spot is not None)
+        report = self._workspace.report(entry)
+        picture = self._picture(entry.id, spot.page)
+        cells = [fact_operand(report, fact) for fact in report.facts if fact.location.page == spot.page]
+        chosen, runners_up = self._chosen(view)
+        return render(
+            "page",
+            view=view,
+            entry=entry,
+            picture=picture,
+            zoom=_zoom(report, spot.page, picture.width),
+            cells=cells,
+            highlighted=next((cell for cell in cells if cell.source and cell.source.bbox == spot.bbox), None),
+            chosen=chosen,
+            runners_up=runners_up,
+            describe=describe,
+            figure_text=figure_text,
+        )
+
+    def show_source(self, view: View, turn: int, source: int) -> View:
+        return showing(view, turns_in(self._workspace, view), turn, source)
+
+    def show_spot(self, view: View, report: str, page: int, bbox: Box) -> View:
+        return replace(view, spot=Spot(report, page, bbox))
+
+    def turn_to(self, view: View, report: str, page: int) -> View:
+        return replace(view, spot=Spot(report, min(max(page, 1), self._workspace.entry(report).pages)))
+
+    def use_runner_up(self, view: View, number: int) -> View:
+        runners_up = self._chosen(view)[1]
+        return self._swap(view, runners_up[number] if 0 <= number < len(runners_up) else None)
+
+    def use_highlighted(self, view: View) -> View:
+        if view.spot is None or view.spot.bbox is None:
+            return self._swap(view, None)
+        left, top, right, bottom = view.spot.bbox
+        middle = (left + right) / 2, (top + bottom) / 2
+        return self._swap(view, self._workspace.operand_at(view.spot.report, view.spot.page, *middle))
+
+    def _swap(self, view: View, new: Operand | None) -> View:
+        old = self._chosen(view)[0]
+        if old is None or new is None or view.choice is None or view.conversation is None:
+            raise TieoutError("That figure is no longer on offer; click the one to replace again.")
+        turn = view.choice.turn
+        turns = self._workspace.conversation(view.conversation).swap_operand(turn, old, new)
+        sources = turns[turn].sources
+        return showing(view, turns, turn, sources.index(new.source) if new.source in sources else 0)
+
+    def _chosen(self, view: View) -> tuple[Operand | None, list[Operand]]:
+        """The operand being checked, and the likeliest others."""
+        turns = turns_in(self._workspace, view)
+        if view.choice is None or view.choice.turn >= len(turns):
+            return None, []
+        turn = turns[view.choice.turn]
+        if turn.expression is None or view.choice.source >= len(turn.sources):
+            return None, []
+        source = turn.sources[view.choice.source]
+        chosen = next((each for each in operands(turn.expression) if each.source == source), None)
+        return chosen, [each for each in turn.runners_up if each.source != source][:RUNNERS_UP_SHOWN]
+
+    def _draw(self, report: str, page: int) -> Picture:
+        """The image travels with its highlight, so the two are never seen apart."""
+        image, jpeg = self._workspace.page_image(report, page, SCALE), io.BytesIO()
+        image.convert("RGB").save(jpeg, "JPEG", quality=JPEG_QUALITY)
+        url = f"data:image/jpeg;base64,{base64.b64encode(jpeg.getvalue()).decode()}"
+        return Picture(url, image.width / SCALE, image.height / SCALE)
+
+
+def _zoom(report: Report, page: int, width: float) -> float:
+    """Enough to push the blank margins out of sight, which keeps small print legible in a narrow column."""
+    places = [each.location for part in (report.tables, report.passages, report.facts) for each in part]
+    blank = min((min(each.bbox[0], width - each.bbox[2]) for each in places if each.page == page), default=0)
+    return min(width / (width - 2 * max(0, blank - MARGIN)), MAX_ZOOM)

@@ -1,0 +1,84 @@
+// Runs once in each panel. Gradio supplies element, trigger and watch.
+
+const EVENTS = { act: "apply", look: "select", ask: "submit" }; // our attribute, and Gradio's event
+const SENDERS = Object.keys(EVENTS).map((event) => `[data-${event}]`).join();
+
+function send(sender, fields = {}) {
+  const event = Object.keys(EVENTS).find((name) => name in sender.dataset);
+  if (sender.dataset.confirm && !confirm(sender.dataset.confirm)) return;
+  const given = JSON.parse(sender.dataset.with ?? "{}");
+  if ("slow" in sender.dataset) sender.setAttribute("aria-busy", "true");
+  trigger(EVENTS[event], { name: sender.dataset[event], arguments: { ...given, ...fields } });
+}
+
+function centreHighlight() {
+  const highlight = element.querySelector(".highlight, mark");
+  const frame = element.querySelector(".frame");
+  if (!frame) return;
+  const outer = frame.getBoundingClientRect();
+  const inner = highlight?.getBoundingClientRect();
+  const inSight = inner && inner.top > outer.top && inner.bottom < outer.bottom && inner.right < outer.right;
+  const samePage = frame.dataset.page && frame.dataset.page === element.dataset.page;
+  element.dataset.page = frame.dataset.page ?? "";
+  if (samePage && inSight && inner.left > outer.left) return; // a click on the page must not move it
+  frame.scrollTo((frame.scrollWidth - frame.clientWidth) / 2, 0);
+  if (!highlight) return;
+  frame.scrollTop = highlight.getBoundingClientRect().top - outer.top - Math.max(0, outer.height - inner.height) / 2;
+  highlight.scrollIntoView({ block: "nearest", inline: "nearest" });
+}
+
+function markLinksToHighlight() {
+  const shown = document.querySelector("[data-shown]")?.dataset.shown;
+  for (const link of document.querySelectorAll("[data-place]")) {
+    link.classList.toggle("shown", link.dataset.place === shown);
+  }
+}
+
+function followThread() {
+  const thread = document.getElementById("thread");
+  const turns = thread?.querySelector("[data-latest]");
+  if (!turns) return delete thread?.dataset.followed;
+  // Suggestions arrive later and take room, so keep following until the reader scrolls.
+  const unmoved = element.closest("#suggestions") && thread.dataset.top === String(thread.scrollTop);
+  if (turns.dataset.latest === thread.dataset.followed && !unmoved) return;
+  turns.lastElementChild.scrollIntoView({ block: "start" });
+  Object.assign(thread.dataset, { followed: turns.dataset.latest, top: thread.scrollTop });
+}
+
+function goToTurn(number) {
+  const turn = document.getElementById(`turn-${number}`);
+  turn?.scrollIntoView({ block: "start", behavior: "smooth" });
+  turn?.focus({ preventScroll: true });
+}
+
+element.addEventListener("click", ({ target }) => {
+  const sender = target.closest(`:is(button, summary):is(${SENDERS})`);
+  if (sender) send(sender);
+  const earlier = target.closest("[data-turn]");
+  if (earlier) goToTurn(earlier.dataset.turn);
+  const zoom = target.closest("[data-zoom]");
+  if (zoom) {
+    const closer = Number(element.style.getPropertyValue("--closer") || 1) * zoom.dataset.zoom;
+    element.style.setProperty("--closer", Math.min(Math.max(closer, 0.64), 4));
+    delete element.dataset.page;
+    centreHighlight();
+  }
+});
+
+element.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const fields = [...new FormData(event.target)].filter(
+    ([name, value]) => value !== "" || event.target.elements[name].type !== "number",
+  );
+  send(event.target, Object.fromEntries(fields));
+});
+
+element.addEventListener("toggle", ({ target }) => target.open && target.scrollIntoView({ block: "nearest" }), true);
+
+watch("value", () => {
+  // Gradio patches the old elements in place, which would leave typed text in some other row's form.
+  for (const form of element.querySelectorAll("form")) form.reset();
+  centreHighlight();
+  markLinksToHighlight();
+  followThread();
+});
