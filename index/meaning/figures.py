@@ -82,7 +82,7 @@ def _plain_digits(digits: str, decimal_comma: bool) -> str | None:
 def uses_decimal_comma(cells: Iterable[str]) -> bool:
     """By a vote of the figures that can be read only one way."""
     text = "|".join(cells)
-    commas = len(re.findall(r"\d,\d\d?(?![\d,])|\d\.\d{3}\.\d", text))
+    commas = len(re.findall(r"\d,\d\d?(?![\d,])|\d\.\d{3}\.\d|\d \d{3}(?![\d.])", text))
     return commas > len(re.findall(r"\d\.\d\d?(?![\d.])|\d,\d{3},\d", text))
 
 

@@ -103,7 +103,7 @@ def _introduce(table: Placed, before: list[Placed]) -> None:
     page = table.block.page
     for earlier in reversed(before[-3 * CAPTION_LINES :]):
         block = earlier.block
-        if block.page < page - 1:
+        if block.page < page - 2:  # one page between them may be blank
             return
         if isinstance(block, Grid):
             table.follows = earlier

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from index.meaning.blocks import NO_BOX, Text
 from index.meaning.figures import CENT_MARKS, CURRENCIES, CURRENCY, PERCENT_MARKS, SCALE_WORDS, parse_figure, scaled
-from index.meaning.periods import DATE, LENGTH, Calendar, When, read_date, read_length
+from index.meaning.periods import DATE, LENGTH, Calendar, When, read_date, read_length, read_when
 from index.meaning.scales import Stated, resolve_currency
 from index.meaning.units import PER_SHARE_WORDS
 from index.report import NUMBER, PER_SHARE, RATIO, SHARES, Box, Fact, Labels, Location
 
 _LONG_MARKS = "|".join(sorted((m for m in [*SCALE_WORDS, *PERCENT_MARKS, *CENT_MARKS] if len(m) > 1), key=len)[::-1])
 _DIGITS = re.compile(r"(?:\d+(?:[,.'’]\d+)*|(?<![\w.])\.\d+)")
-_SPACED_DIGITS = re.compile(r"\d{1,3}(?: \d{3})+(?:,\d+)?(?!\d)|\d+(?:[,.]\d+)*")
+_SPACED_DIGITS = re.compile(r"\d{1,3}(?: \d{3})+(?:[.,]\d+)?(?!\d)|\d+(?:[,.]\d+)*")
 _BEFORE = re.compile(rf"(?:(?<![\w%)])(?P<minus>[-−–]))?(?P<open>\( ?)?(?:(?<![a-z])(?P<currency>{CURRENCY}) ?)?"
                      r"(?P<inner>\( ?|(?<![\w%)])[-−])?$")  # fmt: skip
 _AFTER = re.compile(rf"(?P<close> ?\))?(?:[ -]?(?P<mark>%|¢|(?:{_LONG_MARKS})(?=s?\b))s?|(?P<short>[kmbpx])\b)?")
@@ -25,17 +25,19 @@ _REFERENCE = re.compile(
     r"(?:[\d.()a-d]+(?:,| and| to| through| or|, and) )*$"
 )
 _SENTENCE_END = re.compile(r"(?<!\b[a-z])(?<!\bno)(?<!\binc)(?<!\bvs)(?<!\bdec)(?<!\brs)\. (?=[^\d(])|[•▪●]")
-_LIST_GAP = re.compile(r"(?: per (?:\w+ )?share| shares)? ?(?:,|,? ?and|,? ?or) ?(?:approximately |about )?")
+_LIST_GAP = re.compile(r"(?: per (?:\w+ )?share| shares)? ?(?:,|,? ?and) ?(?:approximately |about )?")
 _RANGE_GAP = re.compile(r" ?(?:to|and|[-–]) ?")
 _DATE_GAP = re.compile(r" ?(?:,|,? ?and) ?(?:fiscal )?")
 _CLAUSE_BREAK = re.compile(
     r"\b(?:and|compared?|versus|vs|from|over|than|while|but|due|matur\w+|through|by|until)\b|[;,]"
 )
 _NOT_ITS_PERIOD = re.compile(r"\b(?:due|matur\w+|expir\w+|through|until|act of)(?: in| on)? $")
+_NAMED_BY_YEAR = re.compile(r" (?:(?!the|and|in|of|our|we|to|for|under)\w+ ){0,2}(?:notes|plan|program|authorization|facility|act|agreement)\b")
+_TWO_LENGTHS = re.compile(r"(\w+)-? and (\w+)[ -](months?|weeks?)")
 _COMPARISON = re.compile(r"\b(?:compared (?:to|with)|versus|vs\.?|from|over|than) (?:\w+ ){0,6}$")
 _YEAR_BEFORE = re.compile(r"(?:\w+ ){0,6}?(?:(?:prior|previous|last)[ -](?:fiscal )?year|a year (?:ago|earlier))")
 _PER_SHARE_AFTER = re.compile(r"\)? (?:per|a) (?:[\w-]+ ){0,3}?(?:share|unit)\b| par value")
-_SHARES_AFTER = re.compile(r" (?:(?!per|of|in|and|to|for)[\w-]+ ){0,3}?(?:shares|options|rsus|stock units|warrants)\b")
+_SHARES_AFTER = re.compile(r" (?:(?!per|of|in|and|to|for)[\w-]+ ){0,3}?(?:shares|options|[rp]sus|stock units|warrants)\b")
 LEAD_WORDS = 14  # enough for the subject of most sentences
 LENGTH_REACH = 32  # characters from "three months" to the date that it belongs to
 
@@ -80,8 +82,8 @@ def prose_facts(text: Text, block: int, setting: ProseSetting) -> list[Fact]:
         if not _DIGITS.search(sentence):
             continue
         mentions = _mentions(sentence)
-        numbers = _numbers(sentence, mentions, setting)
-        mentions = [m for m in mentions if m.when.year and not _NOT_ITS_PERIOD.search(sentence[: m.start][-20:])]
+        numbers = _numbers(sentence, text.text[start:end], mentions, setting)
+        mentions = [mention for mention in mentions if _dates_the_figures(sentence, mention)]
         _date_numbers(sentence, numbers, mentions, standing)
         standing = mentions[0].when if mentions else standing
         for number in numbers:
@@ -118,7 +120,12 @@ def _mentions(sentence: str) -> list[_Mention]:
         else:
             reach = max(previous.end if previous else 0, start - LENGTH_REACH)
             lengths = [read_length(length) for length in LENGTH.finditer(sentence, reach, start)]
-            if lengths:
+            both = _TWO_LENGTHS.search(sentence, max(0, start - LENGTH_REACH), start)
+            if both:  # "the three and six months ended June 30" is two periods
+                shorter, longer = (read_when(f"{count} {both[3]}") for count in both.groups()[:2])
+                mentions.append(_Mention(start, start, when.over(shorter)))
+                when = when.over(longer)
+            elif lengths:
                 when = when.over(min(lengths, key=lambda length: length.months == 12))
             elif not when.month and sentence[reach:start].endswith(("in ", "for ", "during ", "fiscal ")):
                 when = when._replace(flow=True)
@@ -128,12 +135,18 @@ def _mentions(sentence: str) -> list[_Mention]:
     return mentions
 
 
+def _dates_the_figures(sentence: str, mention: _Mention) -> bool:
+    """Not a date of maturity, nor part of a name such as "the 2017 Plan"."""
+    named = not mention.when.day and _NAMED_BY_YEAR.match(sentence, mention.end)
+    return bool(mention.when.year) and not named and not _NOT_ITS_PERIOD.search(sentence[: mention.start][-20:])
+
+
 def _has_mark(sentence: str, end: int) -> bool:
     after = _AFTER.match(sentence, end)
     return bool(after and after["mark"])
 
 
-def _numbers(sentence: str, dates: list[_Mention], setting: ProseSetting) -> list[_Number]:
+def _numbers(sentence: str, cased: str, dates: list[_Mention], setting: ProseSetting) -> list[_Number]:
     numbers = []
     for found in (_SPACED_DIGITS if setting.decimal_comma else _DIGITS).finditer(sentence):
         start, end = found.span()
@@ -147,7 +160,7 @@ def _numbers(sentence: str, dates: list[_Mention], setting: ProseSetting) -> lis
         mark = after["mark"] or after["short"] or ""
         if mark in ("k", "m", "b") and not currency:
             mark = ""
-        if not (currency or mark) and _is_name(sentence, start, end, setting.liberal):
+        if not (currency or mark) and _is_name(cased, start, end, setting.liberal):
             continue
         # Brackets around a whole amount are an aside; only those tight around its digits make it negative.
         bracketed = after["close"] and (before["inner"] or (before["open"] and not currency and mark))
@@ -171,15 +184,17 @@ def _numbers(sentence: str, dates: list[_Mention], setting: ProseSetting) -> lis
 
 def _is_name(sentence: str, start: int, end: int, liberal: bool) -> bool:
     """Whether bare digits label something (a note, a form, a product) and measure nothing."""
-    before, after = sentence[max(0, start - 40) : start], sentence[end : end + 3]
+    before, after = sentence[max(0, start - 40) : start].lower(), sentence[end : end + 16]
     digits = sentence[start:end]
     if len(digits) <= 2 and before.rstrip().endswith("(") and after.lstrip().startswith(")"):
         return True
     if liberal:
         return len(digits) <= 2 and bool(_REFERENCE.search(before))
-    if before[-1:].isalpha() or before[-1:] in ("-", "/", ":", "#", "‑") or re.match(r"[-‑/:(a-z]|\) ?\d", after):
+    if before[-1:].isalpha() or before[-1:] in ("-", "–", "/", ":", "#", "‑", "§") or re.match(r"[-‑/:(A-Za-z]|\) ?\d", after):
         return True
-    if not re.match(r",? [a-z]|[,.]", after) or not before.strip() or (digits[0] == "0" and "." not in digits):
+    if re.match(r" (?:weeks|months) end", after) or not (re.match(r",? [a-z]|[,.;)]", after) or "," in digits):
+        return True
+    if not before.strip() or (digits[0] == "0" and "." not in digits):
         return True
     return (len(digits) > 4 and digits.isdecimal()) or bool(_REFERENCE.search(before))
 
@@ -217,7 +232,7 @@ def _lists(sentence: str, numbers: list[_Number]) -> list[list[_Number]]:
 def _date_lists(sentence: str, mentions: list[_Mention]) -> list[list[_Mention]]:
     runs: list[list[_Mention]] = []
     for mention in mentions:
-        if runs and _DATE_GAP.fullmatch(sentence, runs[-1][-1].end, mention.start):
+        if runs and (runs[-1][-1].end == mention.start or _DATE_GAP.fullmatch(sentence, runs[-1][-1].end, mention.start)):
             runs[-1].append(mention)
         else:
             runs.append([mention])
@@ -258,6 +273,6 @@ def _measure(sentence: str, number: _Number, numbers: list[_Number], setting: Pr
         return currency, scale
     small = 0.01 if number.mark in CENT_MARKS else 1.0
     fine = bool(re.search(r"\.\d\d", sentence[number.start : number.end])) or small < 1
-    if _PER_SHARE_AFTER.match(sentence, list_end) or (fine and PER_SHARE_WORDS.search(sentence)):
+    if _PER_SHARE_AFTER.match(sentence, list_end if fine else number.end) or (fine and PER_SHARE_WORDS.search(sentence)):
         return currency + PER_SHARE, small
     return currency, small if fine or sentence.startswith(" per ", number.end) else setting.stated.money or 1.0

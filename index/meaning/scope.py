@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 
-from index.meaning.blocks import Grid, Text
+from index.meaning.blocks import Block, Grid, Text
 from index.meaning.figures import parse_figure
 from index.meaning.outline import ITEM, Placed
 from index.meaning.periods import read_when
 from index.meaning.scales import Stated, stated_scale
 
 NEARBY_PAGES = 1
+PROSE_SAMPLE = 150  # blocks after a statement of scale, in which to see whether prose relies on it
 FOOTNOTES = 3  # blocks under a table in which its scale may be given
 SIGNED_SHARE = 0.35  # where this many tables print currency signs, one without any holds no money
 DISTINCTIVE_LENGTH = 5  # characters of a figure, as in "1,234", that is unlikely to recur by chance
@@ -27,7 +28,7 @@ def scales_of(placed: list[Placed], decimal_comma: bool) -> list[Stated]:
     """One for each block."""
     grids = [entry.block for entry in placed if isinstance(entry.block, Grid)]
     signs_usual = sum(map(_is_signed, grids)) > SIGNED_SHARE * len(grids)
-    prose_is_bare = _prose_omits_scale(placed)
+    bare_amounts = [_bare_amounts(entry.block) for entry in placed]
     own = [_own_scale(entry, placed[at + 1 : at + 1 + FOOTNOTES]) for at, entry in enumerate(placed)]
     known, largest = _scaled_figures(placed, own, decimal_comma)
     scales: list[Stated] = []
@@ -40,6 +41,7 @@ def scales_of(placed: list[Placed], decimal_comma: bool) -> list[Stated]:
                 for_prose = Stated()
             if note := _blanket_note(placed, at):
                 blanket = stated_scale(note)
+                prose_is_bare = sum(bare_amounts[at : at + PROSE_SAMPLE]) > 0
                 for_prose = blanket if prose_is_bare and not re.search(r"tabular|tables", note.lower()) else Stated()
             scales.append(for_prose)
             continue
@@ -138,8 +140,8 @@ def _blanket_note(placed: list[Placed], at: int) -> str:
     return ""
 
 
-def _prose_omits_scale(placed: list[Placed]) -> bool:
-    """Whether the report writes "$3,588" for millions. One that spells out "million" means dollars by it."""
-    text = " ".join(entry.block.text for entry in placed if isinstance(entry.block, Text))
-    spelt = Counter(bool(word) for word in re.findall(r"\$ ?\d[\d,]*(?:\.\d)?(?![\d.])( ?[mb]illion)?", text))
-    return spelt[False] > 1.5 * spelt[True]
+def _bare_amounts(block: Block) -> int:
+    """Votes that prose writes "$3,588" for millions. Prose that spells out "million" means dollars by it."""
+    if not isinstance(block, Text) or "$" not in block.text:
+        return 0
+    return sum(-2 if word else 1 for word in re.findall(r"\$ ?\d[\d,]*(?:\.\d)?(?!\d|[.,]\d)( ?[mb]illion)?", block.text))

@@ -8,35 +8,44 @@ from typing import Any
 import numpy as np
 import pypdfium2
 
-from index.pdf.words import Sheet, Word
+from index.pdf.words import Sheet, TextLayer, Word
 
 PIXELS_ACROSS = 2000  # the longer side: about 180 dots an inch, which keeps commas and points apart
 THUMBNAIL_PIXELS = 200
 FEWEST_CHARACTERS = 60  # fewer are a stamp or a page number on a scan
 SOUND_SHARE = 0.6  # of a usable text layer's words, at least this many are words or figures
+SOUND_SHARE_OF_SCAN = 0.93  # a scanner's own OCR that gets more words wrong gets digits wrong too
+FAINTEST_INK = 24  # of 255 shades
+PHOTOGRAPH_INK, PHOTOGRAPH_PIXELS = 0.4, 800  # a page so full is artwork, and any type on it is large
 BLANK_INK = 0.004  # of the pixels
 _SOUND = re.compile(r"(?<!\S)[(“\"'$£€+–—-]*(?:[^\W\d_][^\W\dA-Z_]*|[A-Z]+|[\d.,]+)(?:[-/’'&.,][^\W_]+)*[)%”\"'.,:;*]*(?!\S)|(?<!\S)[^\w\s](?!\S)")
 _UNMAPPED = re.compile("[\x00\x01\x03-\x08\x0b\x0e-\x1f\x7f-\x9f\ue000-\uefff\ufffd]")
 _LEADERS = re.compile(r"[._…=-]{2,}")
-SAMPLE_CHARACTERS = 1200
+SAMPLE_CHARACTERS = 800
 
 
-def is_garbled(text: str) -> bool:
+def is_garbled(text: str, sound_share: float = SOUND_SHARE) -> bool:
     """A font with no mapping to Unicode gives control codes or a jumble of signs."""
     sample = _LEADERS.sub(" ", text[:SAMPLE_CHARACTERS])
     words = len(sample.split())
     if len(_UNMAPPED.findall(sample)) > 0.2 * len(sample):
         return True
-    return words > 10 and len(_SOUND.findall(sample)) < SOUND_SHARE * words
+    return words > 10 and len(_SOUND.findall(sample)) < sound_share * words
 
 
-def needs_ocr(page: pypdfium2.PdfPage, text: str) -> bool:
+def needs_ocr(page: pypdfium2.PdfPage, layer: TextLayer) -> bool:
+    text = layer.text
     if len(text.strip()) >= FEWEST_CHARACTERS:
-        return is_garbled(text)
-    grey = page.render(scale=THUMBNAIL_PIXELS / max(page.get_size()), grayscale=True).to_numpy().astype(int)
-    inked = np.abs(grey - np.median(grey)) > 24
+        return is_garbled(text, SOUND_SHARE_OF_SCAN if layer.hidden else SOUND_SHARE)
     # With a little text of its own, the page is a scan only if there is much more ink than that text would leave.
-    return bool(inked.mean() > BLANK_INK * (8 if text.strip() else 1))
+    return _ink(page) > BLANK_INK * (8 if text.strip() else 1)
+
+
+def _ink(page: pypdfium2.PdfPage) -> float:
+    """The share of the page that differs from its background."""
+    bitmap = page.render(scale=THUMBNAIL_PIXELS / max(page.get_size()), grayscale=True)
+    grey = bitmap.to_numpy().astype(int)
+    return float((np.abs(grey - np.median(grey)) > FAINTEST_INK).mean())
 
 
 @cache
@@ -49,7 +58,7 @@ def _engine() -> Any:
 
 def recognise(page: pypdfium2.PdfPage) -> Sheet:
     width, height = page.get_size()
-    scale = PIXELS_ACROSS / max(width, height)
+    scale = (PIXELS_ACROSS if _ink(page) < PHOTOGRAPH_INK else PHOTOGRAPH_PIXELS) / max(width, height)
     result = _engine()(page.render(scale=scale).to_numpy())
     if not result.txts:
         return Sheet([], width, height, ocr=True)

@@ -20,7 +20,7 @@ def read_page(document: pypdfium2.PdfDocument, number: int) -> list[Block] | Non
     except pypdfium2.PdfiumError:
         return None
     try:
-        if not needs_ocr(page, layer.text):
+        if not needs_ocr(page, layer):
             sheets = layer.sheets()
         elif (recognised := recognise(page)).words:
             sheets = [recognised]

@@ -18,8 +18,8 @@ ROW_GAP = 5.0  # a wider blank ends a table
 BLANK_UNDER_HEADER = 9.5  # a ruled form may leave empty rows there
 TITLE_SIZE = 1.2  # times the size of the rows: larger text is a title, not a header
 HEADER_GAP = 2.3  # a wider blank above a header line ends the header
-MOST_LINES_BETWEEN_ROWS = 6  # sub-headings and wrapped labels
-MOST_HEADER_LINES = 9
+MOST_LINES_BETWEEN_ROWS = 12  # sub-headings and wrapped labels
+MOST_HEADER_LINES = 12
 LONGEST_LONE_HEADER = 60  # characters: over a stray number or two, more is a paragraph
 SENTENCE_WORDS = 9  # a header has fewer words in a row
 _REFERENCES = re.compile(r"(?:^| )(?:notes?|pages?|ref|schedule|s[lr]?\.? ?no)\.?(?: no\.?| number| ref\w*\.?| \d{4})?$", re.I)
@@ -72,6 +72,9 @@ def _is_header_row(line: Line, amounts: list[Phrase]) -> bool:
     """Years among the headers, column numbers, or days of the month split from their dates."""
     texts = [figure.text for figure in amounts]
     if len(texts) > 2 and [text.strip("()") for text in texts] == [str(n + 1) for n in range(len(texts))]:
+        return True
+    wordy = sum(not phrase.figure and not _is_placeholder(phrase.text) and len(phrase.text) > 2 for phrase in line.phrases[1:])
+    if wordy > len(texts) and wordy >= 3 and all(re.fullmatch(r"\(?\d\)?", text) for text in texts):
         return True
     years = sum(bool(re.fullmatch(r"(?:19|20)\d\d", text)) for text in texts)
     return years >= 2 and years >= len(texts) - 1 and line.phrases[-1].text[-1] != "%" or (
@@ -172,15 +175,16 @@ def _header_extent(lines: list[Line], row: int, floor: int, columns: list[Column
     first = row
     while first > floor and row - first < MOST_LINES_BETWEEN_ROWS and _is_label_line(lines[first - 1], lines[first], columns, edge, left):
         first -= 1
+    first -= _long_subheadings(lines[max(floor, first - 4) : first], columns, left)
     start = first
     while start > floor and first - start < MOST_HEADER_LINES:
         line, below = lines[start - 1], lines[start]
-        gap = (below.baseline - line.baseline) / min(line.size, below.size)
+        gap = (below.baseline - line.baseline) / max(min(line.size, below.size), lines[row].size)
         dated = names_period(line.phrases[-1].text)
         only_notes = all(_is_stub(other) for other in lines[start:first])
         if gap > (BLANK_UNDER_HEADER if start == first else HEADER_GAP + 2.2 * (dated or only_notes)):
             break
-        if line.size > TITLE_SIZE * max(lines[row].size, below.size) and not dated and not any(phrase.figure for phrase in line.phrases):
+        if line.size > TITLE_SIZE * max(lines[row].size, below.size) and not dated and (start < first or len(line.phrases) == 1):
             break
         if not _is_header_line(line, columns, edge, left):
             # The labels' own header may have a line to itself, between two lines of the columns' headers.
@@ -196,6 +200,17 @@ def _header_extent(lines: list[Line], row: int, floor: int, columns: list[Column
     while first < row and _is_stub(lines[first]):
         first += 1
     return start, first
+
+
+def _long_subheadings(above: list[Line], columns: list[Column], left: float) -> int:
+    """How many of the last lines are sub-headings, so long that they run under the headers just above them."""
+    for count, line in enumerate(reversed(above)):
+        ends = sum(any(abs(phrase.right - column.right) < 1.5 * line.size for column in columns) for phrase in line.phrases)
+        if ends > 1 and not amounts_of(line):
+            return count
+        if len(line.phrases) > 1 or line.left > left + 2 * line.size or line.text.endswith("."):
+            break
+    return 0
 
 
 def _is_stub(line: Line) -> bool:

@@ -5,7 +5,7 @@ import re
 from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import repeat
 from typing import Any, NamedTuple
 
@@ -100,6 +100,13 @@ class TextLayer:
             codes = map(_unicode, repeat(self._handle), range(count))
             self.text = "".join(chr(code) if code < 0xD800 or 0xE000 <= code <= 0x10FFFF else "\ufffd" for code in codes)
 
+    @cached_property
+    def hidden(self) -> bool:
+        """Whether the text is invisible, as when a scanner has laid its own reading over the picture of the page."""
+        places = range(0, len(self.text), max(1, len(self.text) // 7))
+        objects = filter(None, (pdfium.FPDFText_GetTextObject(self._layer, at) for at in places))
+        return {pdfium.FPDFTextObj_GetTextRenderMode(text) for text in objects} == {pdfium.FPDF_TEXTRENDERMODE_INVISIBLE}
+
     def sheets(self) -> list[Sheet]:
         """The page's main direction of reading first."""
         text = _RULES.sub(lambda found: " " * len(found[0]), self.text)
@@ -113,7 +120,7 @@ class TextLayer:
             if not sheets or count >= FEWEST_SIDEWAYS_WORDS:
                 words = self._words(text, spans[upright & (directions == direction)], direction)
                 turns = (direction + self._page.get_rotation() // 90) % 4
-                sheets.append(Sheet(words, width, height, turns, rules=cache(partial(self._rules, direction))))
+                sheets.append(Sheet(words, width, height, turns, self.hidden, cache(partial(self._rules, direction))))
         return sheets
 
     def _words(self, text: str, spans: NDArray[np.int64], direction: int) -> list[Word]:
