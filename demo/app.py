@@ -5,6 +5,7 @@ import signal
 import sys
 import tempfile
 import threading
+import time
 from contextlib import suppress
 
 import gradio as gr
@@ -44,7 +45,10 @@ def serve(port: int | None = None, workspace: Workspace | None = None) -> None:
         threading.Thread(target=_warm_up, args=[workspace], daemon=True).start()
         if threading.current_thread() is threading.main_thread():
             signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the uploads are deleted then too
-        app.block_thread()
+        with suppress(KeyboardInterrupt):
+            while app.is_running:
+                time.sleep(1)
+        app.close(verbose=False)
 
 
 def _launch(app: gr.Blocks, workspace: Workspace, port: int | None) -> str:

@@ -7,7 +7,7 @@ from demo.panels import render
 from demo.view import View, covered_by, showing, turns_in
 from index.store import Entry
 
-DOUBTFUL_BELOW = 0.7  # at this confidence about one answer in three is wrong, which the reader should be told
+DOUBTFUL_BELOW = 0.7  # the model then gives other readings a real chance, which the reader should be told
 
 
 class ConversationArea:

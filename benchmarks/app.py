@@ -1,0 +1,110 @@
+"""Times the app: from starting to the page being served, and from a click to the highlighted page being painted.
+
+    python benchmarks/app.py [REPORT.pdf]
+
+Without a report it uses the sample. It needs Chromium on the PATH, and the base model already fetched.
+"""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+from urllib.request import urlopen
+
+from playwright.sync_api import Page, sync_playwright
+
+from assistant.explain import answer
+from assistant.expression import fact_operand
+from assistant.history import History
+from assistant.workspace import Workspace
+from demo.sample import SAMPLE_NAME, write_sample
+
+STARTS = 3
+PAGES = 20  # spread evenly over those that have tables
+# Runs in the browser, so that Playwright's own round trips are not counted.
+TIME_CLICK = """async (link) => {
+  const frame = () => new Promise(requestAnimationFrame);
+  const start = performance.now();
+  link.click();
+  while (document.querySelector("[data-shown]").dataset.shown !== link.dataset.place) await frame();
+  await document.querySelector("#page img").decode();
+  await frame();
+  return (performance.now() - start) / 1000;
+}"""
+
+
+def save_conversation(workspace: Workspace, pdf: Path) -> None:
+    """A turn for each page, so that every first click has to draw its page."""
+    report = workspace.report(workspace.obtain([pdf])[0])
+    cells = list({fact.location.page: fact for fact in report.facts if fact.kind == "cell"}.values())
+    turns = [answer("A figure", fact_operand(report, fact)) for fact in cells[:: max(1, len(cells) // PAGES)][:PAGES]]
+    History(workspace.home / "conversations.sqlite").save(workspace.start().id, [], turns)
+
+
+@contextmanager
+def served(home: Path) -> Iterator[tuple[str, float]]:
+    """The app's address, and when it was started."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    command = [str(Path(sys.executable).with_name("tieout")), "serve", "--port", str(port)]
+    url, start = f"http://127.0.0.1:{port}", time.perf_counter()
+    with subprocess.Popen(command, env=os.environ | {"TIEOUT_HOME": str(home)}, stderr=subprocess.DEVNULL) as server:
+        try:
+            while not responds(url):
+                if server.poll() is not None:
+                    sys.exit("The app did not start; run `tieout serve` to see why.")
+                time.sleep(0.05)
+            yield url, start
+        finally:
+            server.terminate()
+
+
+def responds(url: str) -> bool:
+    try:
+        with urlopen(url):
+            return True
+    except OSError:
+        return False
+
+
+def time_clicks(page: Page) -> list[float]:
+    return [link.evaluate(TIME_CLICK) for link in page.locator(".turn .sources button").all()[:-1]]
+
+
+def measure(home: Path) -> dict[str, list[float]]:
+    times: dict[str, list[float]] = {}
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        for _ in range(STARTS):
+            with browser.new_page(viewport={"width": 1280, "height": 720}) as page, served(home) as (url, start):
+                times.setdefault("start to page served", []).append(time.perf_counter() - start)
+                page.goto(url)
+                page.wait_for_selector("#library .item")
+                times.setdefault("start to library on screen", []).append(time.perf_counter() - start)
+                page.wait_for_selector(".overview summary", timeout=120_000)
+                times.setdefault("start to key figures on screen", []).append(time.perf_counter() - start)
+                page.get_by_role("list", name="Conversations").locator(".item").click()
+                page.wait_for_selector(".highlight")
+                times.setdefault("click to highlight, new page", []).extend(time_clicks(page))
+                times.setdefault("click to highlight, page seen before", []).extend(time_clicks(page))
+    return times
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        pdf = Path(sys.argv[1]) if len(sys.argv) > 1 else write_sample(Path(folder, SAMPLE_NAME))
+        workspace = Workspace(Path(folder, "home"))
+        save_conversation(workspace, pdf)
+        for name, seconds in measure(workspace.home).items():
+            print(f"{name:38} median {median(seconds):5.2f} s, slowest {max(seconds):5.2f} s, of {len(seconds)}")
+
+
+if __name__ == "__main__":
+    main()

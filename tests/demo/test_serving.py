@@ -1,0 +1,52 @@
+import json
+import subprocess
+import sys
+from http.client import HTTPConnection
+
+import pytest
+
+
+def get(server, path, **headers):
+    connection = HTTPConnection("127.0.0.1", server.port)
+    connection.request("GET", path, headers=headers)
+    return connection.getresponse()
+
+
+def test_only_this_computers_own_names_and_pages_are_served(server):
+    assert get(server, "/", Host=f"localhost:{server.port}").status == 200
+    assert get(server, "/", Host="elsewhere.invalid").status == 400
+    assert get(server, "/config", Origin="http://elsewhere.invalid").status == 403
+
+
+def test_the_file_route_serves_neither_uploads_nor_urls(server):
+    upload = next(server.temporary.glob("tieout-uploads-*")) / "private.pdf"
+    upload.write_text("private")
+    for target in (upload, f"{server.url}/robots.txt"):
+        response = get(server, f"/gradio_api/file={target}")
+        assert (response.status, response.read()) == (403, b"Only tieout's own page may ask for this.")
+
+
+@pytest.mark.parametrize("path", ["/gradio_api/runs", "/gradio_api/call/_act/1", "/gradio_api/openapi.json"])
+def test_routes_that_the_page_does_not_use_are_closed(server, path):
+    assert get(server, path).status == 403
+
+
+def test_analytics_are_off_and_uploads_are_limited(server):
+    response = get(server, "/config")
+    config = json.load(response)
+    assert (config["analytics_enabled"], config["max_file_size"]) == (False, 300 * 2**20)
+    assert response.headers["Content-Security-Policy"].startswith("default-src 'self'")
+
+
+@pytest.mark.parametrize("path", ["/exports/999999.md", "/exports/1.exe"])
+def test_an_export_that_does_not_exist_is_explained(server, path):
+    response = get(server, path)
+    assert (response.status, response.read()[:11]) == (404, b"There is no")
+
+
+def test_a_port_in_use_is_one_line(server):
+    command = [sys.executable, "-c", "from tieout.cli import main; main()", "serve", "--port", str(server.port)]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert result.returncode != 0
+    assert len(result.stderr.splitlines()) == 1
+    assert f"Cannot listen on port {server.port}" in result.stderr
