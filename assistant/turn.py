@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from assistant.expression import Expression, Operand, Source
+from index.report import Period
 
 Kind = Literal["number", "boolean", "series", "choice", "passage", "clarify", "not_found"]
 
@@ -34,6 +35,15 @@ class Reading:
 
     label: str
     expression: Expression
+    move: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """A line of the catalogue in a period, whether or not the reports give it."""
+
+    line: str
+    period: Period | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,3 +65,5 @@ class Turn:
     definitions: tuple[str, ...] = ()  # of the glossary metrics used
     readings: tuple[Reading, ...] = ()
     runners_up: tuple[Operand, ...] = ()  # the next likeliest facts, for correcting an operand
+    move: str = ""  # the kind of calculation that the model chose, which later turns may repeat
+    sought: tuple[Subject, ...] = ()  # what a turn with no expression was about, so that follow-ups can lean on it

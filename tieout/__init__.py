@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 from index.errors import TieoutError
 
 if TYPE_CHECKING:
-    from index.read import read_report
-
     from assistant.export.records import turn_record
     from assistant.turn import Turn
     from assistant.workspace import Conversation, Workspace
+    from index.read import read_report
     from index.report import Period
     from tieout.api import ask, batch, serve
     from tieout.benchmarks import replay_convfinqa, score_convfinqa
+    from tieout.training import simulate, train
 
 __all__ = [
     "Conversation",
@@ -27,6 +27,8 @@ __all__ = [
     "replay_convfinqa",
     "score_convfinqa",
     "serve",
+    "simulate",
+    "train",
     "turn_record",
 ]
 
@@ -39,6 +41,8 @@ _MODULES = {
     "read_report": "index.read",
     "replay_convfinqa": "tieout.benchmarks",
     "score_convfinqa": "tieout.benchmarks",
+    "simulate": "tieout.training",
+    "train": "tieout.training",
     "turn_record": "assistant.export.records",
 }
 

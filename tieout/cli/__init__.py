@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from index.errors import TieoutError
-from tieout.cli import asking, benchmarks, conversations, library, reading
+from tieout.cli import asking, benchmarks, conversations, library, reading, training
 from tieout.cli.output import complain
 
 INTERRUPTED = 130
@@ -42,10 +42,11 @@ def serve(
 
 @app.command()
 def fetch() -> None:
-    """Download the base model now, not at first use."""
+    """Download the pretrained models now, not at first use."""
+    from assistant.passages import RERANKER
     from index.base_model import model_folder
 
-    print(model_folder())
+    print(model_folder(), model_folder(RERANKER), sep="\n")
 
 
 for command in (
@@ -63,6 +64,8 @@ for command in (
     reading.facts,
     reading.tables,
     reading.check,
+    training.train,
+    training.simulate,
 ):
     app.command()(command)
 app.add_typer(benchmarks.replay, name="replay")

@@ -13,9 +13,8 @@ from tieout.cli.library import warn_of_unread_pages
 from tieout.cli.output import AsJson, Password, complain, progress_bar, say, say_json, say_turn
 
 if TYPE_CHECKING:
-    from index.store import Entry
-
     from assistant.workspace import Conversation, Workspace
+    from index.store import Entry
 
 Reports = Annotated[
     list[str] | None,

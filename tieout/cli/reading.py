@@ -38,7 +38,9 @@ def facts(
         if as_json:
             say_json(fact_record(report, fact))
         else:
-            ties = [tie for tie, holds in (("foots", fact.foots), ("repeated", fact.repeated), ("OCR", fact.ocr)) if holds]
+            ties = [
+                tie for tie, holds in (("foots", fact.foots), ("repeated", fact.repeated), ("OCR", fact.ocr)) if holds
+            ]
             period = [fact.period.name] if fact.period else []
             say(f"{_place(fact)}: {fact.printed} = {', '.join([f'{fact.value:,.15g} {fact.unit}', *period, *ties])}")
     if picture and page:
@@ -60,7 +62,9 @@ def check(pdf: Pdf, password: Password = None, as_json: AsJson = False) -> None:
         if as_json:
             say_json(fact_record(report, fact) | {"nearest_sum": total.nearest})
         else:
-            say(f"{_place(fact)}: printed {fact.printed}; the nearest sum above it is {total.nearest / fact.scale:,.12g}")
+            say(
+                f"{_place(fact)}: printed {fact.printed}; the nearest sum above it is {total.nearest / fact.scale:,.12g}"
+            )
     summary = f"{len(checked) - len(failing):,} of {counted(len(checked), 'total')} foot."
     (complain if as_json else say)(summary if checked else f"{report.name} has no totals to check.")
 
@@ -104,5 +108,7 @@ def _write(path: Path, content: bytes) -> None:
     try:
         path.write_bytes(content)
     except OSError as error:
-        raise TieoutError(f"Cannot write {path} ({error.strerror}). Close it if it is open, or choose another place.") from error
+        raise TieoutError(
+            f"Cannot write {path} ({error.strerror}). Close it if it is open, or choose another place."
+        ) from error
     complain(f"Wrote {path}")

@@ -1,0 +1,1 @@
+"""Everything that the model may point at in one turn."""

@@ -1,0 +1,204 @@
+"""Candidates from whole filings: the lines that search finds, in each period within reach."""
+
+import math
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+from weakref import WeakKeyDictionary
+
+from assistant.candidates.common import UNLABELLED, constant_candidate, meaning_of, value_traits
+from assistant.candidates.lines import Found, find_lines
+from assistant.candidates.periods import PeriodTraits, periods_in_reach
+from assistant.candidates.situation import Candidate, Situation, Traits, Wording
+from assistant.catalogue.calculator import Calculator
+from assistant.catalogue.calendar import Readings, resolve
+from assistant.catalogue.companies import Companies
+from assistant.catalogue.line import Line, fits_term, unit_kind
+from assistant.compose import value_of, when_of
+from assistant.explain.programs import behind, without_abs
+from assistant.expression import Earlier, Expression, Operand, Operation
+from assistant.focus import RESULT_KEY, Figure, figure_of, period_in_focus, subjects
+from assistant.language.question import Question, read_question
+from assistant.language.spelling import spell_out
+from assistant.language.words import content_words, is_content, split_words
+from assistant.models.lexicon import shared_lexicon
+from assistant.moves import SPAN_MOVES
+from assistant.turn import Turn
+from assistant.when import When
+from index.report import RATIO
+from index.search import Search
+
+MOST_RESULTS = 40  # the latest turns whose results can be pointed at
+MOST_COMPANIES = 4  # in one turn
+FOCUS_TURNS = 2
+_wordings: WeakKeyDictionary[Line, Wording] = WeakKeyDictionary()
+
+
+def meaning_of_figure(expression: Expression | None, figure: Figure) -> Hashable:
+    value = value_of(expression) if expression else math.nan
+    return figure if math.isnan(value) or not expression else meaning_of(value, when_of(expression))
+
+
+def stated_meaning(value: float) -> Hashable:
+    """A number that the user states is never a report's figure, even where the two are equal."""
+    return "stated", meaning_of(value)
+
+
+class FilingCandidates:
+    def __init__(self, companies: Companies, search: Search) -> None:
+        self.companies, self._search = companies, search
+        self._questions: dict[tuple[str, str], Question] = {}
+
+    def in_question(self, text: str, turns: Sequence[Turn]) -> list[str]:
+        """The companies named, then those in focus. Empty if there are several and nothing says which is meant."""
+        named = self.companies.names.find(spell_out(split_words(text)))
+        recent = (self.companies.owner(figure.line) for turn in turns[::-1] for figure in subjects(turn))
+        known = [*filter(None, named), *(owner.catalogue.company for owner in recent if owner)]
+        only = list(self.companies.reports) if len(self.companies.reports) == 1 else []
+        return list(dict.fromkeys(known))[: max(2, min(len({*named} - {""}), MOST_COMPANIES))] or only
+
+    def prepare(self, names: Sequence[str]) -> None:
+        """Builds the catalogues and indexes, which is part of reading a report and not of answering."""
+        for name in names:
+            catalogue = self.companies.calculator(name).catalogue
+            catalogue.index, catalogue.speller(shared_lexicon()), catalogue.period_ends  # noqa: B018
+            for report in catalogue.reports:
+                self._search.rows(report.id, name, 1)
+
+    def situation(self, texts: Sequence[str], turns: Sequence[Turn], names: Sequence[str]) -> Situation:
+        """`texts` are the earlier questions and the new one, less any definitions; `names` are the companies."""
+        calculators = [self.companies.calculator(name) for name in names]
+        questions = tuple(self._read(text, calculators[0]) for text in texts)
+        named = tuple(self._named(question, turns[:at], calculators) for at, question in enumerate(questions))
+        used = [subjects(turn) for turn in turns]
+        recent = [figure for figures in [each for each in used if each][: -FOCUS_TURNS - 1 : -1] for figure in figures]
+        lines = list(dict.fromkeys(line for figure in recent if (line := self.companies.line(figure.line))))
+        in_focus = period_in_focus(turns)
+        whens = list(dict.fromkeys(when for when in (in_focus, *(f.when for f in recent[:4])) if when and in_focus))
+        question, candidates = questions[-1], list[Candidate]()
+        for calculator in calculators:
+            own = resolve(question.periods.periods, calculator.catalogue, in_focus or calculator.catalogue.latest)
+            reach = periods_in_reach(own, question.periods.count, whens, calculator.catalogue.latest)
+            for line, found in find_lines(question, lines, calculator, self._search).items():
+                candidates += _line_candidates(line, found, reach, calculator, question)
+            if calculator is calculators[0]:
+                candidates += self._results(questions, turns, reach)
+        candidates += [*_stated(question), replace(constant_candidate(0), meaning=stated_meaning(0))]
+        meanings = (tuple(meaning_of_figure(self.companies.figure(*f), f) for f in figures) for figures in used)
+        return Situation(questions, tuple(candidates), tuple(t.move for t in turns), tuple(meanings), named, False)
+
+    def _read(self, text: str, calculator: Calculator) -> Question:
+        key = text, calculator.catalogue.company
+        if key not in self._questions:
+            speller = calculator.catalogue.speller(shared_lexicon())
+            companies = self.companies
+            self._questions[key] = read_question(
+                text, companies.glossary, companies.latest_year, companies.names, speller
+            )
+        return self._questions[key]
+
+    def _named(
+        self, question: Question, turns: Sequence[Turn], calculators: Sequence[Calculator]
+    ) -> tuple[Readings, ...]:
+        focus = period_in_focus(turns)
+        each = [resolve(question.periods.periods, c.catalogue, focus or c.catalogue.latest) for c in calculators]
+        return tuple(tuple(dict.fromkeys(sum(readings, ()))) for readings in zip(*each, strict=True))
+
+    def _results(
+        self, questions: Sequence[Question], turns: Sequence[Turn], reach: PeriodTraits
+    ) -> Iterator[Candidate]:
+        answered = [at for at, turn in enumerate(turns) if turn.expression][-MOST_RESULTS:]
+        for at in answered:
+            turn, key = turns[at], f"{RESULT_KEY}{at}"
+            assert turn.expression
+            root, when, value = behind(turn.expression), when_of(turn.expression), value_of(turn.expression)
+            line = self.companies.line(root.line)
+            asked = tuple(filter(is_content, questions[at].words))[:12]
+            wording = _wording(line) if line else Wording(content_words(turn.resolved)[:12], context=asked)
+            traits = {"result": 1, "unusable": math.isnan(value), "ratio": turn.unit == RATIO, **value_traits(value)}
+            meaning = meaning_of_figure(turn.expression, Figure(key, when))
+            traits |= reach.get(when, {}) if when else {}
+            yield Candidate(
+                Earlier(at, turn.expression), value, meaning, wording, traits, when, root.line or key, turn=at
+            )
+            if at in answered[-FOCUS_TURNS:] and not root.line and turn.move not in SPAN_MOVES:
+                repeat = {"redated": 1, "ratio": turn.unit == RATIO, "latest result": at == answered[-1]}
+                for other in (other for other in reach if other != when):
+                    figure = figure_of(key, other, self.companies, turns)
+                    yield _candidate(figure, Figure(key, other), wording, reach[other] | repeat)
+
+
+def _line_candidates(
+    line: Line, found: Found, reach: PeriodTraits, calculator: Calculator, question: Question
+) -> Iterator[Candidate]:
+    """One for each period that it has, and a placeholder for each missing period that could be what was meant."""
+    figures: dict[When | None, Expression | None] = {when: calculator.figure(line, when) for when in reach}
+    default = next(when for when, traits in reach.items() if "default" in traits)
+    own = line_default(line, default, calculator)
+    figures[own] = calculator.figure(line, own)
+    units = {calculator.glossary.terms[term].unit for term in question.terms if term}
+    shared = {
+        "found by words": found.by_words,
+        "found by meaning": found.by_meaning,
+        "term named": bool(line.term) and line.term in question.terms,
+    }
+    shared["unit fits" if any(fits_term(line.unit, unit) for unit in units) else "unit clashes"] = bool(units)
+    for when, figure in figures.items():
+        traits = reach.get(when, {}) if when else {}
+        if figure or (when and (found.likely or ("named" in traits and not line.prose))):
+            traits = traits | shared | {"line default": when == own, "dated": when is not None}
+            yield _candidate(figure, Figure(line.key, when), _wording(line), traits)
+
+
+def line_default(line: Line, default: When, calculator: Calculator) -> When | None:
+    """The period that a line is given for when none is named: the default one, or the nearest that it has."""
+    latest = calculator.catalogue.latest
+    to_date = [When(when.year, when.quarter, 3 * when.quarter) for when in (default, latest)]
+    tried = (default, to_date[0], When(default.year, default.quarter, 3), latest, to_date[1], *line.whens)
+    return next((when for when in tried if calculator.figure(line, when)), None if line.cells else default)
+
+
+def _candidate(expression: Expression | None, figure: Figure, wording: Wording, traits: Traits) -> Candidate:
+    value = value_of(expression) if expression else math.nan
+    root = without_abs(expression) if expression else None
+    traits = {**traits, **value_traits(value), "absent": root is None, "derived": isinstance(root, Operation)}
+    place = (None, -1, -1)
+    if isinstance(root, Operand) and root.source:
+        place = ((root.source.report_id, root.source.page, root.source.text), -1, -1)  # type: ignore[assignment]
+        traits["foots"] = root.source.foots
+    meaning = figure if math.isnan(value) or not expression else meaning_of(value, when_of(expression))
+    return Candidate(expression, value, meaning, wording, traits, figure.when, figure.line, place)
+
+
+def _wording(line: Line) -> Wording:
+    if line not in _wordings:
+        kind = unit_kind(line.unit)
+        traits: dict[str, float] = {
+            "prose" if line.prose else "cell": 1,
+            kind.replace("_", " "): 1,
+            "consolidated": line.consolidated,
+            "statement": line.statement is not None,
+            "scoped": bool(line.scopes),
+            "qualified": line.qualified,
+            "adjusted": line.is_adjusted,
+            "change": line.is_change,
+            "own term": line.rank is not None,
+            "printings": math.log(line.printings) / 2,
+            "periods": math.log(1 + len(line.cells)) / 2,
+            "total row": "total" in line.row,
+            "total column": "total" in line.column,
+            "balance": line.is_balance,
+        }
+        scope = " ".join(sorted(next(iter(line.scopes), ())))
+        company = line.key.partition("|")[0]
+        _wordings[line] = Wording(line.row, line.column, line.section, line.context, line.term, company, scope, traits)
+    return _wordings[line]
+
+
+def _stated(question: Question) -> Iterator[Candidate]:
+    dates = question.period_positions
+    for number in question.numbers:
+        if number.position not in dates:
+            traits = {"stated": 1, "ratio": number.unit == RATIO, **value_traits(number.value)}
+            yield Candidate(
+                Operand(number.value, number.unit), number.value, stated_meaning(number.value), UNLABELLED, traits
+            )

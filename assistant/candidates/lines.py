@@ -1,0 +1,84 @@
+"""Which of a company's thousands of lines a turn may be about."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from assistant.catalogue.calculator import ENDING_VARIANT, Calculator
+from assistant.catalogue.line import Line, Scope
+from assistant.catalogue.retrieval import Clue
+from assistant.language.question import Question
+from assistant.language.words import is_content, stem
+from index.search import Search
+
+TABLE_ROUNDS, PROSE_ROUNDS, FOLLOW_UP_ROUNDS = (12, 5, 3), (9, 3), (8,)
+FOCUS_WEIGHT = 0.6  # of the words of the line in focus, beside those of the question
+BY_MEANING, LINES_PER_ROW, NEAR_IN_MEANING = 4, 2, 0.45
+MOST_SCOPES = 3
+SURE_SHARE = 0.9  # lines that score this near the best are worth declining on when they lack a period
+
+
+@dataclass(slots=True)
+class Found:
+    by_words: float = 0.0
+    by_meaning: float = 0.0
+    likely: bool = False
+
+
+def find_lines(question: Question, focus: Sequence[Line], calculator: Calculator, search: Search) -> dict[Line, Found]:
+    catalogue, dates = calculator.catalogue, question.period_positions
+    clues = [
+        Clue(word, term)
+        for at, (word, term, company) in enumerate(zip(question.words, question.terms, question.companies, strict=True))
+        if is_content(word) and not company and at not in dates
+    ]
+    found = {line: Found(likely=True) for line in _lines_for_terms(question, clues, focus, calculator)}
+    hits = [*catalogue.index.best(clues, TABLE_ROUNDS), *catalogue.index.best(clues, PROSE_ROUNDS, prose=True)]
+    for line, score in hits:
+        entry = found.setdefault(line, Found())
+        entry.by_words, entry.likely = score, entry.likely or score >= SURE_SHARE
+    for line in focus[:1]:
+        own = [Clue(word, "", FOCUS_WEIGHT) for word in (*line.row, *line.column, *line.section, *line.context[:4])]
+        term = [Clue("", line.term, FOCUS_WEIGHT)] if line.term and not any(question.terms) else []
+        for other, _ in catalogue.index.best([*clues, *own, *term], FOLLOW_UP_ROUNDS, line.prose):
+            found.setdefault(other, Found())
+        for total in catalogue.totals_over(line):
+            found.setdefault(total, Found())
+    query = " ".join(clue.word for clue in clues)
+    for report in catalogue.reports if query else ():
+        for row, similarity in search.rows(report.id, query, BY_MEANING):
+            lines = catalogue.with_row.get(row, []) if similarity >= NEAR_IN_MEANING else []
+            for at, line in enumerate(lines):
+                if at < LINES_PER_ROW or line in found:
+                    found.setdefault(line, Found()).by_meaning = similarity
+    return found
+
+
+def _lines_for_terms(
+    question: Question, clues: Sequence[Clue], focus: Sequence[Line], calculator: Calculator
+) -> Iterator[Line]:
+    """The lines in focus, and each term named or in focus, for the company and each segment named or in focus."""
+    catalogue = calculator.catalogue
+    yield from (line for line in focus if line.key.startswith(catalogue.company))
+    named = [variant for term in question.terms if term for variant in (term, term + ENDING_VARIANT)]
+    terms = [
+        term for term in dict.fromkeys((*named, *(line.term for line in focus))) if term in calculator.glossary.terms
+    ]
+    scopes = [
+        *_named_scopes(clues, catalogue.scopes),
+        *(scope for line in focus[:1] for scope in list(line.scopes)[:2]),
+    ]
+    for term in terms:
+        whole = calculator.term_line(term)
+        if whole.cells or term in named or calculator.figure(whole, catalogue.latest):
+            yield whole
+        for scope in dict.fromkeys(scopes):
+            line = calculator.term_line(term, scope)
+            if catalogue.printed(term, scope) or calculator.figure(line, catalogue.latest):
+                yield line
+
+
+def _named_scopes(clues: Sequence[Clue], scopes: dict[Scope, str]) -> list[Scope]:
+    said = {stem(clue.word) for clue in clues if not clue.term}
+    shares = {scope: len(scope & said) / len(scope) for scope in scopes if not said.isdisjoint(scope)}
+    named = [scope for scope, share in shares.items() if share >= 0.5]
+    return sorted(named, key=lambda scope: (-shares[scope], -len(scope)))[:MOST_SCOPES]

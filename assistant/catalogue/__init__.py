@@ -1,0 +1,1 @@
+"""A company's facts as lines, each of which can be asked for any period."""

@@ -1,0 +1,116 @@
+"""All the lines of one company's reports."""
+
+from collections import Counter, defaultdict
+from collections.abc import Container, Sequence
+from datetime import date
+from functools import cached_property
+
+from assistant.catalogue.line import WHOLE, Line, Scope
+from assistant.catalogue.merging import merge_across_reports, merge_within_report
+from assistant.catalogue.prose_lines import prose_lines
+from assistant.catalogue.retrieval import WordIndex
+from assistant.catalogue.table_lines import table_lines
+from assistant.glossary import Term, load_glossary
+from assistant.language.spelling import Speller
+from assistant.when import When
+from index.report import Report
+
+KEY_PARTS = "|"
+LONGEST_PRINTED_NAME = 48  # characters; past that the glossary's name reads better than the row's
+
+
+class Catalogue:
+    def __init__(self, company: str, reports: Sequence[Report]) -> None:
+        glossary = load_glossary()
+        self.company = company
+        self.reports = sorted(reports, key=lambda report: (-latest_period(report).ordinal, report.id))
+        self.latest = latest_period(self.reports[0])
+        self.lines = merge_across_reports(
+            [
+                [*merge_within_report(table_lines(r, glossary), glossary), *prose_lines(r, glossary)]
+                for r in self.reports
+            ]
+        )
+        self.of_term: dict[str, list[Line]] = defaultdict(list)
+        self.scopes: dict[Scope, str] = {}
+        self._by_key: dict[str, Line] = {}
+        self._in_table: dict[tuple[str, int], list[Line]] = defaultdict(list)
+        self._speller: Speller | None = None
+        for line in self.lines:
+            self._enter(line, glossary.terms.get(line.term))
+
+    def line(self, key: str) -> Line | None:
+        return self._by_key.get(key)
+
+    def term_key(self, term: str, scope: Scope = WHOLE) -> str:
+        return KEY_PARTS.join((self.company, f"={term}", " ".join(sorted(scope))))
+
+    def printed(self, term: str, scope: Scope = WHOLE) -> list[Line]:
+        """The lines that print a term for the whole company or one part of it, best first."""
+        if scope == WHOLE:
+            return [line for line in self.of_term.get(term, ()) if line.consolidated]
+        found = [line for line in self.of_term.get(term, ()) if scope in line.scopes and not line.is_change]
+        return sorted(found, key=lambda line: (line.is_adjusted, line.rank or 0, -line.printings))
+
+    @cached_property
+    def index(self) -> WordIndex:
+        return WordIndex(self.lines)
+
+    @cached_property
+    def with_row(self) -> dict[str, list[Line]]:
+        """Table lines by the row label that the search knows them by."""
+        lines = defaultdict(list)
+        for line in self.lines:
+            if line.first and not line.prose:
+                lines[line.first.fact.labels.row].append(line)
+        return dict(lines)
+
+    @cached_property
+    def period_ends(self) -> dict[date, When]:
+        periods = Counter(fact.period for report in self.reports for fact in report.facts)
+        return {period.end: When.of(period) for period, _ in periods.most_common()[::-1] if period and period.end}
+
+    def speller(self, english: Container[str]) -> Speller:
+        """It knows every word of the reports and of the glossary."""
+        if self._speller is None:
+            labels = (words for line in self.lines if not line.prose for words in (line.row, line.column, line.section))
+            texts = [passage.text for report in self.reports for passage in report.passages]
+            texts += [said for term in load_glossary().terms.values() for said in term.said]
+            self._speller = Speller(labels, " ".join([self.company, *texts]), english)
+        return self._speller
+
+    def totals_over(self, line: Line) -> list[Line]:
+        """The nearest total row below a line, and the total column of its row."""
+        if line.prose or not line.first:
+            return []
+        report, fact = line.first
+        others = [(other, other.first.fact) for other in self._in_table.get((report.id, fact.block), ()) if other.first]
+        below = [o for o, f in others if "total" in o.row and o.column == line.column and f.place[0] > fact.place[0]]
+        beside = [o for o, f in others if "total" in o.column and o.row == line.row and o is not line]
+        return [*sorted(below, key=lambda other: other.first.fact.place if other.first else ())[:1], *beside[:1]]
+
+    def _enter(self, line: Line, term: Term | None) -> None:
+        if line.consolidated and term and self.term_key(term.key) not in self._by_key:
+            printed = line.first.fact.labels.row if line.first else ""
+            fits = " " in printed and len(printed) <= LONGEST_PRINTED_NAME and line.statement != "cash_flow"
+            line.key, line.label = self.term_key(term.key), printed if fits else term.name
+        else:
+            assert line.first
+            report, fact = line.first
+            line.key = KEY_PARTS.join(map(str, (self.company, report.id, fact.kind, fact.block, *fact.place)))
+        self._by_key[line.key] = line
+        if line.first and not line.prose:
+            self._in_table[line.first.report.id, line.first.fact.block].append(line)
+        if line.term and not line.prose:
+            self.of_term[line.term].append(line)
+            self.scopes |= {scope: name for scope, name in line.scopes.items() if scope not in self.scopes}
+
+
+def latest_period(report: Report) -> When:
+    """What the report is on, or failing that the period that it prints most."""
+    periods = Counter(fact.period for fact in report.facts if fact.period) if not report.profile.period else Counter()
+    period = report.profile.period or next((period for period, _ in periods.most_common(1)), None)
+    if period is None:
+        return When(0)
+    when = When.of(period)
+    return When(when.year) if when.quarter == 4 else when

@@ -1,0 +1,90 @@
+"""A line: one thing that a company reports, with its figure for each period."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from assistant.language.words import Words
+from assistant.when import When
+from index.report import PER_SHARE, Fact, Period, Report, Statement
+
+Scope = frozenset[str]  # the stems that name a segment or other part of the company; empty for the whole
+WHOLE: Scope = frozenset()
+BALANCE = 0
+ADJUSTED = frozenset(
+    ["adjusted", "nongaap", "organic", "core", "forma", "underlying", "constant", "comparable", "excluding", "managed"]
+)
+CHANGE = frozenset(["change", "changes", "increase", "decrease", "growth", "vs", "versus", "variance"])
+
+
+class Slot(NamedTuple):
+    ordinal: int
+    months: int  # or BALANCE
+
+
+class Printing(NamedTuple):
+    report: Report
+    fact: Fact
+
+
+def slot_of(period: Period | None) -> Slot | None:
+    if period is None:
+        return None
+    when = When.of(period)
+    return Slot(when.ordinal, BALANCE if period.months == 0 else when.months)
+
+
+def unit_kind(unit: str) -> str:
+    """A fact's unit as the glossary names units."""
+    return "per_share" if unit.endswith(PER_SHARE) else "money" if unit.isupper() else unit
+
+
+def fits_term(unit: str, term_unit: str) -> bool:
+    return unit_kind(unit) == term_unit or (unit == "number" and term_unit in ("times", "days", "shares"))
+
+
+@dataclass(slots=True, eq=False, weakref_slot=True)
+class Line:
+    label: str
+    unit: str
+    row: Words
+    column: Words = ()
+    section: Words = ()
+    context: Words = ()
+    term: str = ""  # the glossary term that it is, or is a part of
+    rank: int | None = None  # of its label among the term's; None if the term comes from a heading above it
+    scopes: dict[Scope, str] = field(default_factory=dict)  # each with its name as printed
+    statement: Statement | None = None
+    consolidated: bool = False  # the company's own figure for the term
+    qualified: bool = False  # its column says more than the period
+    negated: bool = False  # a cost that can be either sign, printed as a deduction
+    prose: bool = False
+    printings: int = 1
+    cells: dict[Slot | None, list[Printing]] = field(default_factory=dict)  # the latest filing first
+    key: str = ""
+
+    @property
+    def first(self) -> Printing | None:
+        return next((printings[0] for printings in self.cells.values()), None)
+
+    @property
+    def is_adjusted(self) -> bool:
+        return not ADJUSTED.isdisjoint(self.row + self.column + self.section)
+
+    @property
+    def is_balance(self) -> bool:
+        return any(slot and slot.months == BALANCE for slot in self.cells)
+
+    @property
+    def is_change(self) -> bool:
+        return not CHANGE.isdisjoint(self.row[-3:] if self.prose else self.column)
+
+    @property
+    def whens(self) -> list[When]:
+        """Latest first."""
+        found = [When.of(p[0].fact.period) for p in self.cells.values() if p[0].fact.period]
+        return sorted(set(found), key=lambda when: (-when.ordinal, when.months))
+
+    def at(self, when: When | None) -> list[Printing]:
+        if when is None:
+            return self.cells.get(None, [])
+        return self.cells.get(Slot(when.ordinal, when.months)) or self.cells.get(Slot(when.ordinal, BALANCE), [])

@@ -1,0 +1,135 @@
+"""The lines of a report's tables. Periods may run across the columns, down the rows or in blocks."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+
+from assistant.catalogue.line import Line, Printing, Scope, fits_term, slot_of
+from assistant.glossary import Glossary
+from assistant.language.names import term_names
+from assistant.language.words import content_words, split_words, stem, stems
+from index.meaning.periods import DATE, LENGTH
+from index.meaning.sections import SECTION_JOINER
+from index.report import Fact, Report, Table
+
+TITLE_WORDS = 24
+STATEMENT_NAMES = {"income": "income statement", "balance": "balance sheet", "cash_flow": "cash flow statement"}
+DATE_FILLER = re.compile(
+    r"\b(?:(?:for|as) (?:the|of|at)|at|fiscal|years?|periods?|end(?:ed|ing)|unaudited|audited|quarters?|[1-4]q|q[1-4]"
+    r"|(?:in )?(?:millions?|thousands?|billions?)|dollars|usd|000s?)\b|[$£€’']|\d{4}|\(\W*\)",
+    re.IGNORECASE,
+)
+SCALE_ASIDE = re.compile(r" ?\((?:[^()]* )?(?:millions?|thousands?|billions?)\b[^()]*\)", re.IGNORECASE)
+TOPIC_HEADING = re.compile(r"\b(?:note \d+|statements?|summary|quarterly|selected|highlights)\b", re.IGNORECASE)
+NOT_A_SCOPE = frozenset(
+    stems("total reported gaap amount segment business operations group division net consolidated company results")
+)
+
+
+@lru_cache(maxsize=1 << 14)
+def without_period(label: str) -> str:
+    label = SCALE_ASIDE.sub("", label)
+    lower = "".join(letter.lower()[0] for letter in label)
+    spans = [found.span() for pattern in (DATE, LENGTH) for found in pattern.finditer(lower)]
+    if not spans and len(content_words(DATE_FILLER.sub(" ", label))):
+        return label
+    kept = "".join(" " if any(a <= at < b for a, b in spans) else letter for at, letter in enumerate(label))
+    kept = " ".join(DATE_FILLER.sub(" ", DATE_FILLER.sub(" ", kept)).split()).strip(" ,:-–—>/")
+    return kept if any(word.isalpha() for word in content_words(kept)) or "%" in kept else ""
+
+
+def scope_of(*labels: str) -> Scope:
+    words = (word for label in labels for word in content_words(re.sub(r"\([^()]*\)", " ", label)))
+    return frozenset(stem(word) for word in words if not word[0].isdigit()) - NOT_A_SCOPE
+
+
+def table_lines(report: Report, glossary: Glossary) -> Iterator[Line]:
+    by_table: dict[int, list[Fact]] = defaultdict(list)
+    for fact in report.facts:
+        if fact.kind == "cell":
+            by_table[fact.block].append(fact)
+    for block, facts in by_table.items():
+        table = report.tables[block]
+        grouped = _group(report, facts)
+        totals = _terms_of_totals(list(grouped), table, glossary)
+        for (row, section, column, unit, _), printings in grouped.items():
+            line = _line(row, section, column, unit, table, glossary, totals.get((section, column), ""))
+            line.cells = {slot_of(printing.fact.period): [printing] for printing in printings}
+            yield line
+
+
+def _group(report: Report, facts: list[Fact]) -> dict[tuple[str, str, str, str, int], list[Printing]]:
+    """By row, section, column and unit, less their periods. A label that comes twice makes two lines."""
+    groups: dict[tuple[str, str, str, str, int], list[Printing]] = {}
+    seen: dict[object, int] = defaultdict(int)
+    for fact in facts:
+        labels = fact.labels
+        column = without_period(labels.column)
+        dated_above = bool(DATE.search(labels.column.lower())) or fact.period is None
+        row = SCALE_ASIDE.sub("", labels.row) if dated_above else without_period(labels.row)
+        section = SECTION_JOINER.join(filter(None, map(without_period, labels.section.split(SECTION_JOINER))))
+        key = (row, section, column if fact.period else labels.column, fact.unit)
+        occurrence = seen[key, slot_of(fact.period)]
+        seen[key, slot_of(fact.period)] += 1
+        groups.setdefault((*key, occurrence), []).append(Printing(report, fact))
+    return groups
+
+
+def _terms_of_totals(
+    keys: list[tuple[str, str, str, str, int]], table: Table, glossary: Glossary
+) -> dict[tuple[str, str], str]:
+    """Rows that add up to "Total net sales" are net sales too."""
+    found: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for row, section, column, unit, _ in keys:
+        if known := glossary.recognise(row, section, unit, table.statement):
+            found[section, column].add(known[0] if row.lower().startswith("total") else "")
+    return {place: min(terms) for place, terms in found.items() if len(terms) == 1}
+
+
+def _line(row: str, section: str, column: str, unit: str, table: Table, glossary: Glossary, of_total: str) -> Line:
+    heading = table.headings[-1] if table.headings else ""
+    context = (STATEMENT_NAMES.get(table.statement or "", ""), *table.headings[-2:])
+    words = (*content_words(" ".join(context)), *content_words(table.title)[-TITLE_WORDS:])
+    line = Line(
+        row or column or section or heading,
+        unit,
+        content_words(row),
+        content_words(column.replace("%", " percent ")),
+        content_words(section),
+        tuple(word for word in dict.fromkeys(words) if not word[0].isdigit()),
+        statement=table.statement,
+        qualified=bool(row and scope_of(column)) or "%" in column,
+    )
+    parts = [*section.split(SECTION_JOINER), column, row]
+    if own := glossary.recognise(row or column, section, unit, table.statement):
+        line.term, line.rank = own
+        parts = parts[: -1 if row else -2]
+    elif table.statement in (None, "income", "balance"):
+        line.term, source = _inherited_term([column, *parts[-3::-1]], of_total, table, unit, glossary)
+        parts = [part for part in parts if part != source]
+    qualifiers = [part for part in parts if scope_of(part) and not glossary.recognise(part)]
+    if line.term and not table.statement and not qualifiers and not TOPIC_HEADING.search(heading):
+        qualifiers = [re.sub(r" ?\([^()]*\)|:$", "", heading)]
+    if line.term and (scope := scope_of(*qualifiers)):
+        line.scopes[scope] = ", ".join(qualifiers)
+    line.label = _label(line, [part for part in qualifiers if part and part != line.label], heading, glossary)
+    return line
+
+
+def _inherited_term(above: list[str], of_total: str, table: Table, unit: str, glossary: Glossary) -> tuple[str, str]:
+    """The term that a column, a sub-heading, the total or the title gives to a row, and the label that gave it."""
+    for label in filter(None, above):
+        if known := glossary.recognise(label, "", unit):
+            return known[0], label
+    titled = set(term_names(glossary).find(split_words(table.title))) - {""}
+    key = of_total or (titled.pop() if len(titled) == 1 and not table.statement else "")
+    return key if key and fits_term(unit, glossary.terms[key].unit) else "", ""
+
+
+def _label(line: Line, qualifiers: list[str], heading: str, glossary: Glossary) -> str:
+    if line.term and line.rank is None:
+        qualifiers = [*qualifiers, glossary.terms[line.term].name]
+    elif not qualifiers and not scope_of(line.label) - {"other", "balanc"} and heading != line.label:
+        qualifiers = [heading] if heading else []
+    return f"{line.label} ({', '.join(qualifiers)})" if qualifiers else line.label

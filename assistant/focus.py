@@ -1,0 +1,66 @@
+"""What a conversation is about at the moment, read from its turns."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from assistant.catalogue.companies import Companies
+from assistant.compose import when_of
+from assistant.explain.programs import behind
+from assistant.expression import Expression, Operand
+from assistant.turn import Turn
+from assistant.when import When
+
+RESULT_KEY = "result "  # with a turn's number, the key of the line that repeats its calculation for any period
+
+
+class Figure(NamedTuple):
+    line: str
+    when: When | None
+
+
+def figures_in(expression: Expression) -> Iterator[Figure]:
+    """The lines that it uses, without looking inside a metric."""
+    root = behind(expression)
+    if root.line:
+        yield Figure(root.line, When.of(root.period) if root.period else None)
+    elif not isinstance(root, Operand):
+        for argument in root.arguments:
+            yield from figures_in(argument)
+
+
+def subjects(turn: Turn) -> list[Figure]:
+    if turn.expression:
+        return list(figures_in(turn.expression))
+    return [Figure(each.line, When.of(each.period) if each.period else None) for each in turn.sought]
+
+
+def period_in_focus(turns: Sequence[Turn]) -> When | None:
+    """That of the latest answer. A period that turned out to be missing does not take the focus."""
+    return next(filter(None, (when_of(turn.expression) for turn in reversed(turns) if turn.expression)), None)
+
+
+def figure_of(key: str, when: When | None, companies: Companies, turns: Sequence[Turn]) -> Expression | None:
+    if not key.startswith(RESULT_KEY):
+        return companies.figure(key, when)
+    result = turns[int(key.removeprefix(RESULT_KEY))].expression
+    return redate(result, when, companies) if result and when else None
+
+
+def redate(expression: Expression, target: When, companies: Companies) -> Expression | None:
+    """The same calculation for another period; None if a figure that it needs is not reported."""
+    origin = when_of(expression)
+
+    def moved(node: Expression) -> Expression | None:
+        root = behind(node)
+        if root.line and root.period and origin:
+            own = When.of(root.period)
+            gap = origin.ordinal - own.ordinal
+            year, quarter, _ = target.quarters_back(gap)
+            return companies.figure(root.line, When(year, quarter, own.months if gap % 4 else target.months))
+        if isinstance(root, Operand):
+            return None if root.source else root
+        arguments = [figure for argument in root.arguments if (figure := moved(argument))]
+        return replace(root, arguments=tuple(arguments)) if len(arguments) == len(root.arguments) else None
+
+    return moved(expression)

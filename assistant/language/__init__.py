@@ -1,0 +1,1 @@
+"""What code can tell for certain about the words of a question."""

@@ -1,0 +1,53 @@
+"""Numbers that a question states, and how it wants its answer written."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from assistant.language.periods import COUNTS
+from assistant.language.words import Words
+from assistant.turn import Presentation
+from assistant.units import TIMES
+from index.meaning.figures import parse_figure
+from index.report import NUMBER, RATIO
+
+PERCENT, BASIS_POINT = 0.01, 0.0001
+SCALES = {"thousand": 1e3, "k": 1e3, "million": 1e6, "m": 1e6, "mm": 1e6, "mn": 1e6, "mil": 1e6}
+SCALES |= {"billion": 1e9, "b": 1e9, "bn": 1e9, "trillion": 1e12, "lakh": 1e5, "crore": 1e7}
+RATES = {"%": PERCENT, "percent": PERCENT, "bp": BASIS_POINT}
+WANTED_SCALE = re.compile(r"\bin (?:units of |[a-z]{3} |[$€£] |us \$ )?(%|[a-z]+)(?!\S)")
+WANTED_BASIS_POINTS = re.compile(r"(?<!\d )\b(?:bps|basis points?)\b")
+WANTED_DECIMALS = re.compile(rf"\b(\d|zero|no|{'|'.join(COUNTS)}) (?:- )?(?:decimals?|dps?|d \. p)\b")
+WANTED_WHOLE = re.compile(r"\b(?:nearest (?:whole|integer|dollar|percent)|whole number)\b")
+
+
+@dataclass(frozen=True, slots=True)
+class StatedNumber:
+    position: int
+    typed: float  # "5%" is 0.05, but "5 million" is 5
+    value: float
+    unit: str
+
+
+def stated_numbers(words: Words) -> Iterator[StatedNumber]:
+    for at, word in enumerate(words):
+        figure = parse_figure(word) if word[0].isdigit() else None
+        if figure is None:
+            continue
+        after = words[at + 1].rstrip("s") if at + 1 < len(words) else ""
+        before = [w for w in words[max(0, at - 3) : at] if w not in "$€£"][-2:]
+        negative = before[-1:] == ["-"] and not before[0][0].isdigit()
+        number = -figure.number if negative else figure.number
+        if rate := RATES.get("bp" if after == "basi" else after):
+            yield StatedNumber(at, number * rate, number * rate, RATIO)
+        else:
+            yield StatedNumber(at, number, number * SCALES.get(after, 1), TIMES if after == "x" else NUMBER)
+
+
+def wanted_presentation(words: Words) -> Presentation:
+    text = " ".join(words)
+    scales = [(SCALES | RATES).get(word.rstrip("s")) for word in WANTED_SCALE.findall(text)]
+    scale = BASIS_POINT if WANTED_BASIS_POINTS.search(text) else next(filter(None, scales), None)
+    if decimals := WANTED_DECIMALS.search(text):
+        return Presentation(scale, int(decimals[1]) if decimals[1].isdigit() else COUNTS.get(decimals[1], 0))
+    return Presentation(scale, 0 if WANTED_WHOLE.search(text) else None)

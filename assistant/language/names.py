@@ -1,0 +1,54 @@
+"""Finds known names, of glossary terms or of companies, among a question's words."""
+
+from collections.abc import Container, Iterable
+from functools import lru_cache
+
+from assistant.glossary import Glossary
+from assistant.language.spelling import spell_out
+from assistant.language.words import Words, is_content, split_words
+
+SAME_WORDS = {
+    "%": "percent",
+    "percentage": "percent",
+    "sales": "sales",
+    "/": "to",
+    "to": "to",
+    "and": "and",
+    "+": "and",
+}
+BREAKS = frozenset(".?;:")
+
+
+def _telling(words: Words) -> list[tuple[int, str]]:
+    """Small words and plurals do not change a name."""
+    return [
+        (at, SAME_WORDS.get(word, word.removesuffix("s")))
+        for at, word in enumerate(words)
+        if is_content(word) or word in SAME_WORDS or word in BREAKS
+    ]
+
+
+class Names:
+    def __init__(self, names: Iterable[tuple[str, str]]) -> None:
+        """From (name, key) pairs. Of two that are spelled alike, the later wins."""
+        self._keys = {tuple(word for _, word in _telling(spell_out(split_words(name)))): key for name, key in names}
+        self._longest = max(map(len, self._keys), default=0)
+
+    def find(self, words: Words, taken: Container[int] = ()) -> Words:
+        """For each word, the key of the longest name that covers it, or ""."""
+        telling = [(at, word) for at, word in _telling(words) if at not in taken]
+        keys = [""] * len(words)
+        for length in range(min(self._longest, len(telling)), 0, -1):
+            for start in range(len(telling) - length + 1):
+                run = telling[start : start + length]
+                key = self._keys.get(tuple(word for _, word in run))
+                if key and not any(keys[at] for at, _ in run):
+                    for at, _ in run:
+                        keys[at] = key
+        return tuple(keys)
+
+
+@lru_cache(maxsize=32)
+def term_names(glossary: Glossary) -> Names:
+    terms = sorted(glossary.terms.values(), key=lambda term: term.user_defined)
+    return Names((name, term.key) for term in terms for name in (term.name, *term.said))

@@ -1,0 +1,1 @@
+"""The model that turns a situation into plans."""

@@ -1,0 +1,94 @@
+"""The program model: its weights, the likelihood of a plan, and the search for the likeliest."""
+
+import math
+import os
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save_file
+from torch import Tensor
+
+from assistant.candidates.situation import Situation
+from assistant.models.batch import MOVE_NUMBERS, POINT, Row, batch_of
+from assistant.models.features import Features, features_of
+from assistant.models.network import FROZEN, NEVER, Network
+from assistant.moves import MOVES, Action, Plan, Proposal, open_slots
+from index.errors import TieoutError
+
+SHIPPED_WEIGHTS = Path(__file__).with_name("pointer.safetensors")
+BEAM_WIDTH, LONGEST_PLAN = 5, 15
+NEGLIGIBLE = math.log(0.002)  # beside the best plan
+
+
+def propose(situation: Situation, network: Network | None = None) -> list[Proposal]:
+    """The likeliest plans, best first."""
+    return search(network or program_model(), features_of(situation))
+
+
+@torch.inference_mode()
+def search(network: Network, features: Features) -> list[Proposal]:
+    said = network.encode([features])
+    beam: list[tuple[float, Plan]] = [(0.0, ())]
+    done: list[tuple[float, Plan]] = []
+    while beam:
+        chances = network(batch_of([(features, plan) for _, plan in beam]), said * len(beam))[:, -1].exp().numpy()
+        grown = [
+            (score + math.log(chance), (*plan, action))
+            for (score, plan), row in zip(beam, chances, strict=True)
+            for chance, action in _likeliest(features, row)
+        ]
+        done += [each for each in grown if not open_slots(each[1])]
+        floor = max((score for score, _ in done), default=-math.inf) + NEGLIGIBLE
+        unfinished = [(s, p) for s, p in grown if s > floor and 0 < open_slots(p) <= LONGEST_PLAN - len(p)]
+        beam = sorted(unfinished, key=lambda each: -each[0])[:BEAM_WIDTH]
+    return [Proposal(plan, math.exp(score)) for score, plan in sorted(done, key=lambda each: -each[0])]
+
+
+def _likeliest(features: Features, chances: np.ndarray) -> list[tuple[float, Action]]:
+    """Candidates that are the same figure pool their chances, and the likeliest of them stands for all."""
+    meanings, pointing = features.relations.meanings, chances[POINT:]
+    pooled = np.bincount(meanings, pointing)
+    options: list[tuple[float, Action]] = [
+        (float(pooled[meaning]), int(np.where(meanings == meaning, pointing, -1).argmax()))
+        for meaning in np.argsort(-pooled, kind="stable")[:BEAM_WIDTH]
+    ]
+    options += zip(chances[:POINT].tolist(), MOVES, strict=True)
+    return sorted((option for option in options if option[0] > 0), key=lambda option: -option[0])[: BEAM_WIDTH + 2]
+
+
+def log_likelihoods(network: Network, rows: Sequence[Row], said: Sequence[Tensor]) -> Tensor:
+    """Of each whole plan, summed over the candidates that are the same figure."""
+    chances = network(batch_of([(features, plan[:-1]) for features, plan in rows]), said)
+    right = np.zeros(chances.shape, np.bool_)
+    for row, (features, plan) in enumerate(rows):
+        for step, action in enumerate(plan):
+            if isinstance(action, str):
+                right[row, step, MOVE_NUMBERS[action]] = True
+            else:
+                right[row, step, POINT : POINT + len(features.wordings)] = features.relations.like(action)
+    marks = torch.from_numpy(right)
+    likelihoods: Tensor = (chances.masked_fill(~marks, NEVER).logsumexp(2) * marks.any(2)).sum(1)
+    return likelihoods
+
+
+def save_weights(network: Network, path: Path) -> None:
+    save_file({name: weight.half() for name, weight in network.state_dict().items() if name != FROZEN}, path)
+
+
+def load_weights(path: Path) -> Network:
+    network = Network()
+    try:
+        network.load_state_dict(load_file(path) | {FROZEN: network.get_parameter(FROZEN)})
+    except (OSError, RuntimeError, SafetensorError) as error:
+        raise TieoutError(f"{path} does not hold weights for this version; make them with `tieout train`.") from error
+    return network.eval()
+
+
+@cache
+def program_model() -> Network:
+    """The shipped model, or the one in $TIEOUT_WEIGHTS."""
+    return load_weights(Path(os.environ.get("TIEOUT_WEIGHTS", SHIPPED_WEIGHTS)))

@@ -1,0 +1,90 @@
+"""What a plan comes to on whole filings, and the checks that rule a plan out."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from assistant.candidates.situation import Situation
+from assistant.catalogue.calendar import Readings
+from assistant.catalogue.companies import Companies
+from assistant.catalogue.line import BALANCE
+from assistant.compose import NotReported, compose
+from assistant.explain import answer
+from assistant.explain.programs import behind
+from assistant.explain.wording import listed
+from assistant.expression import Expression, Operand, fact_operand, operands
+from assistant.focus import Figure, figures_in
+from assistant.moves import SPAN_MOVES, Plan, first_move
+from assistant.spread import Spreader
+from assistant.turn import Subject, Turn
+from assistant.units import UnitError, unit_of
+from assistant.when import When
+from index.errors import TieoutError
+
+NOTHING_FOUND = "I could not find that in the reports."
+MOST_PERIODS_LISTED = 6
+
+
+def outcome(
+    question: str, plan: Plan, situation: Situation, companies: Companies, turns: Sequence[Turn]
+) -> Turn | None:
+    """None if the plan makes no sense or contradicts the question. A passage is left for the caller to find."""
+    move = first_move(plan)
+    if move in ("nothing", "quote"):
+        return Turn(question, question, "passage" if move == "quote" else "not_found", NOTHING_FOUND, move=move)
+    if "nothing" in plan or "quote" in plan:
+        return None
+    try:
+        expression = compose(plan, situation.candidates, Spreader(situation, companies, turns))
+        unit_of(expression)
+    except NotReported as missing:
+        return _missing(question, move, Figure(missing.line, missing.when), companies)
+    except UnitError as error:
+        return Turn(question, question, "not_found", str(error), move=move)
+    except TieoutError:
+        return None
+    periods_used = move in SPAN_MOVES or all(_uses(expression, readings, companies) for readings in situation.named[-1])
+    if not periods_used or _repeats_itself(expression, move):
+        return None
+    return replace(answer(question, expression, situation.questions[-1].presentation), move=move)
+
+
+def _uses(expression: Expression, readings: Readings, companies: Companies) -> bool:
+    """A period that the question names must be that of some figure, or else part of a label, as in "2030 notes"."""
+    if any(figure.when in readings for figure in figures_in(expression)):
+        return True
+    return any(_answers_for(operand, when, companies) for operand in operands(expression) for when in readings)
+
+
+def _answers_for(operand: Operand, when: When, companies: Companies) -> bool:
+    owner, line, period = companies.owner(operand.line), companies.line(operand.line), operand.period
+    if not operand.source or not owner or not line:
+        return False
+    if period is None and when.year == owner.catalogue.latest.year:
+        return True
+    if period and period.months == BALANCE and When.of(period).ordinal == when.ordinal:
+        return True
+    return str(when.year) in (operand.source.text if line.prose and not period else " ".join(line.row + line.column))
+
+
+def _repeats_itself(expression: Expression, move: str) -> bool:
+    """Nobody asks for a figure less itself."""
+    root = behind(expression)
+    if isinstance(root, Operand) or root.label or move not in ("subtract", "divide", "growth", "greater", "less"):
+        return False
+    first, second = map(behind, root.arguments)
+    return first == second or (move == "growth" and _repeats_itself(first, "subtract"))
+
+
+def _missing(question: str, move: str, figure: Figure, companies: Companies) -> Turn:
+    owner, line = companies.owner(figure.line), companies.line(figure.line)
+    period = figure.when.period if figure.when else None
+    if not owner or not line or not period:
+        text = f"The reports lack a figure needed to work that out{f' for {period.name}' if period else ''}."
+        return Turn(question, question, "not_found", text, move=move)
+    name = f"{owner.named(line.label)} {period.name}"
+    text = f"The reports do not give {name}" + ("." if line.cells else ", or all the figures that it is made from.")
+    known = [cell[0] for when in line.whens[:MOST_PERIODS_LISTED] if (cell := line.at(when))]
+    names = list(dict.fromkeys(printing.fact.period.name for printing in known if printing.fact.period))
+    text += f" They give it for {listed(names)}." if names else ""
+    sources = tuple(source for printing in known if (source := fact_operand(*printing).source))
+    return Turn(question, name, "not_found", text, sources=sources, move=move, sought=(Subject(figure.line, period),))

@@ -1,0 +1,1 @@
+"""Datasets, the conversation simulator and the training loop."""

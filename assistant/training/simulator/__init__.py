@@ -1,0 +1,1 @@
+"""Conversations simulated on real parsed reports."""

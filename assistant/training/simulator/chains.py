@@ -1,0 +1,68 @@
+"""The ConvFinQA paper's simulator (Chen et al., 2022).
+
+Type I breaks one multi-step program into a turn per step, with lookups of the new numbers inserted at random.
+Type II joins two such chains on one report, the second depending on the first.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from assistant.focus import RESULT_KEY, Figure
+from assistant.training.simulator import follow_ups, openings
+from assistant.training.simulator.phrasing import Unsayable
+from assistant.training.simulator.scene import Draft, Move, Scene
+from assistant.training.simulator.topics import Topic
+
+LOOKUP_SHARE = 0.6  # of the new numbers, get a turn of their own
+
+
+def chain(scene: Scene, joined: bool) -> Iterator[Draft]:
+    """Each draft must be added to the scene before the next is drawn."""
+    with suppress(Unsayable):
+        topic = scene.topics.draw(lambda line: line.unit.isupper() and len(line.whens) > 1)
+        subject = Figure(topic.key, scene.phrasing.random.choice(scene.reported(topic.key)[:1]))
+        programs = [_percentage_change, _share_of_sum]
+        yield from scene.phrasing.random.choice(programs)(scene, topic, subject)
+        if joined:
+            # The second chain carries the first one's result back a year, and compares the two.
+            this_year = follow_ups.result(scene)
+            yield follow_ups.write(
+                scene,
+                "year_before",
+                {},
+                scene.year_before(Figure(f"{RESULT_KEY}{len(scene.turns) - 1}", this_year.when)),
+            )
+            yield follow_ups.write(scene, "change_points", {}, Move("subtract", (this_year, follow_ups.result(scene))))
+
+
+def _lookups(scene: Scene, *new: tuple[Topic, Figure]) -> Iterator[Draft]:
+    for topic, figure in new:
+        if figure.when and scene.phrasing.chance(LOOKUP_SHARE):
+            yield openings.write(
+                scene, "lookup", {"x": topic.name, "p": scene.period_words(figure.when, figure.line)}, figure
+            )
+
+
+def _percentage_change(scene: Scene, topic: Topic, new: Figure) -> Iterator[Draft]:
+    """subtract(new, old), divide(#0, old)"""
+    old = scene.year_before(new)
+    if not new.when or not old.when or not scene.figure(*old):
+        raise Unsayable
+    yield from _lookups(scene, (topic, new), (topic, old))
+    periods = {"p": scene.period_words(new.when, new.line), "q": scene.period_words(old.when, old.line)}
+    yield openings.write(scene, "change", {"x": topic.name} | periods, Move("subtract", (new, old)))
+    yield follow_ups.write(scene, "growth", {}, Move("growth", (new, old)))
+
+
+def _share_of_sum(scene: Scene, topic: Topic, first: Figure) -> Iterator[Draft]:
+    """add(first, other), divide(#0, whole)"""
+    other = scene.topics.draw(lambda line: line.unit.isupper() and line.key != first.line and bool(line.at(first.when)))
+    whole, second = scene.topics.term("revenue"), Figure(other.key, first.when)
+    if not first.when:
+        raise Unsayable
+    yield from _lookups(scene, (topic, first), (other, second))
+    slots = {"x": topic.name, "y": other.name, "p": scene.period_words(first.when, first.line)}
+    yield openings.write(scene, "sum", slots, Move("add", (first, second)))
+    yield follow_ups.write(
+        scene, "share", {"y": whole.name}, Move("divide", (follow_ups.result(scene), Figure(whole.key, first.when)))
+    )

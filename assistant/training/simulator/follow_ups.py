@@ -1,0 +1,285 @@
+"""Questions that lean on the turns before them."""
+
+import re
+from collections.abc import Callable
+
+from assistant.compose import value_of, when_of
+from assistant.focus import RESULT_KEY, Figure
+from assistant.moves import SPAN_MOVES
+from assistant.training.simulator.calculations import (
+    AMOUNTS,
+    NOT_RATES,
+    SHARED,
+    Builder,
+    against_period,
+    alone,
+    kind_of,
+    only,
+    share_of_whole,
+    with_lines,
+    with_number,
+)
+from assistant.training.simulator.openings import absent_name
+from assistant.training.simulator.phrasing import Unsayable
+from assistant.training.simulator.scene import Draft, Move, Scene, Tree, figures, substituted
+from assistant.training.simulator.topics import SEGMENT_TERMS, Topic
+
+Drafter = Callable[[Scene], Draft]
+ORDER_WORDS = re.compile(r"first|second|former|latter")
+ON_THAT: dict[str, Builder] = SHARED | {
+    "restate": alone(),
+    "change_since": against_period("subtract", "named"),
+    "growth_since": only(NOT_RATES, against_period("growth", "named")),
+    "cagr_since": only(NOT_RATES, against_period("cagr", "named")),
+    "greater_than_period": against_period("greater", "named"),
+    "less_than_period": against_period("less", "named"),
+    "share_of_that": only(AMOUNTS, with_lines("divide", swapped=True)),
+    "share_of_total": only(AMOUNTS, share_of_whole),
+    "divide_by": only(AMOUNTS, with_lines("divide")),
+    "plus": only(AMOUNTS, with_lines("add")),
+    "minus": with_lines("subtract"),
+    "greater_than": with_lines("greater"),
+    "less_than": with_lines("less"),
+    "greater_than_sum": only("money", with_lines("greater", 2)),
+    "divide_by_number": only(NOT_RATES, with_number("divide", "m")),
+}
+NEEDS_NO_SUBJECT = ("change_since", "growth_since", "cagr_since", "cagr_years", "series", "peak", "trough", "mean")
+
+
+def result(scene: Scene, back: int = 1, kinds: tuple[str, ...] = ("number",)) -> Figure:
+    """An earlier answer: the line that it looked up, or the line that repeats its calculation."""
+    at = len(scene.turns) - back
+    if at < 0 or scene.turns[at].kind not in kinds or not (expression := scene.turns[at].expression):
+        raise Unsayable
+    tree = scene.drafts[at].tree
+    if isinstance(tree, Figure) and not tree.line.startswith(RESULT_KEY):
+        return tree
+    return Figure(f"{RESULT_KEY}{at}", when_of(expression))
+
+
+def pair_in_play(scene: Scene) -> tuple[Figure, Figure] | None:
+    """One line in two periods, later first: the last two answers, or the two that the last one compared."""
+    trees = [draft.tree for draft, turn in zip(scene.drafts[-2:], scene.turns[-2:], strict=True) if turn.expression]
+    last = scene.drafts[-1].tree
+    found = list(last.arguments) if isinstance(last, Move) else trees
+    both = [tree for tree in found if isinstance(tree, Figure) and tree.when and scene.turns[-1].expression]
+    if len(both) == 2 and both[0].line == both[1].line and both[0].when != both[1].when:
+        later, earlier = sorted(both, key=lambda figure: figure.when or (), reverse=True)
+        if later.when and earlier.when and later.when.ordinal > earlier.when.ordinal:
+            return later, earlier
+    return None
+
+
+def write(scene: Scene, intent: str, slots: dict[str, str], tree: Tree) -> Draft:
+    return Draft(scene.phrasing.dress(scene.phrasing.say("follow_up", intent, **slots), ()), tree)
+
+
+def on_that(intent: str) -> Drafter:
+    def draft(scene: Scene) -> Draft:
+        compared = pair_in_play(scene) if isinstance(scene.drafts[-1].tree, Move) else None
+        built = ON_THAT[intent](scene, compared[0] if compared and intent in NEEDS_NO_SUBJECT else result(scene))
+        return write(scene, intent, built.slots, built.tree)
+
+    return draft
+
+
+def movement(intent: str, move: str, kinds: str = f"{NOT_RATES} ratio") -> Drafter:
+    """Between the two periods in play, or else against the year before."""
+
+    def draft(scene: Scene) -> Draft:
+        pair, last = pair_in_play(scene), scene.drafts[-1].tree
+        subject = pair[0] if pair else result(scene)
+        if (
+            kind_of(scene, subject) not in kinds.split()
+            or (isinstance(last, Move) and last.name == move)
+            or (move == "cagr" and not pair)
+        ):
+            raise Unsayable
+        if move == "cagr" and pair and pair[1] == scene.year_before(pair[0]) and scene.phrasing.chance(0.8):
+            raise Unsayable
+        return write(scene, intent, {}, Move(move, pair) if pair else against_period(move, "year")(scene, subject).tree)
+
+    return draft
+
+
+def of_two(intent: str, move: str) -> Drafter:
+    def draft(scene: Scene) -> Draft:
+        first, second = result(scene, 2), result(scene)
+        one, other = scene.figure(*first), scene.figure(*second)
+        if not one or not other or first == second or kind_of(scene, first) != kind_of(scene, second):
+            raise Unsayable
+        text = write(scene, intent, {}, first).text
+        if move == "subtract" and not ORDER_WORDS.search(text):
+            by_size = (first, second) if value_of(one) >= value_of(other) else (second, first)
+            first, second = pair_in_play(scene) or by_size
+        return Draft(text, Move(move, (first, second)))
+
+    return draft
+
+
+def other_period(intent: str) -> Drafter:
+    def draft(scene: Scene) -> Draft:
+        last = scene.drafts[-1].tree
+        declined = isinstance(last, Figure) and not scene.turns[-1].expression and not last.line.startswith(RESULT_KEY)
+        subject = last if declined and isinstance(last, Figure) else result(scene, kinds=("number", "boolean"))
+        when, slots = subject.when, {}
+        if not when or scene.turns[-1].move in SPAN_MOVES or (declined and "_period" not in intent):
+            raise Unsayable
+        if "_period" in intent:
+            target = scene.some_period(subject.line)
+            same_shape = (target.quarter, target.months) == (when.quarter, when.months)
+            year_only = when.months < 12 and same_shape and scene.phrasing.chance(0.5)
+            words = (
+                scene.phrasing.period(target._replace(quarter=4, months=12))
+                if year_only
+                else scene.period_words(target, subject.line, when)
+            )
+            slots = {"p": words}
+            if (
+                target == when
+                or (year_only and "full" in words)
+                or (target.months == 12 > when.months and target.year != when.year)
+            ):
+                raise Unsayable
+        elif intent == "quarter_before":
+            target = when.quarters_back() if when.months == 3 else when
+        else:
+            target = when.years_back(1 if intent == "year_before" else -1)
+        if target == when or not (slots or scene.figure(subject.line, target) or scene.phrasing.chance(0.25)):
+            raise Unsayable
+        return write(scene, intent, slots, Figure(subject.line, target))
+
+    return draft
+
+
+def with_first_line(scene: Scene, topic: Topic, repeat: bool = True) -> Tree:
+    """The last plan with its first line replaced; or, where it cannot be repeated, just the new line."""
+    last = scene.drafts[-1].tree
+    used = list(figures(last))
+    if not repeat or isinstance(last, Figure) and not last.line.startswith(RESULT_KEY):
+        return Figure(topic.key, scene.unsaid_period(topic))
+    if not used or any(figure.line.startswith(RESULT_KEY) for figure in used) or not scene.turns[-1].expression:
+        raise Unsayable
+    tree = substituted(last, lambda figure: Figure(topic.key, figure.when) if figure.line == used[0].line else figure)
+    if not all(scene.figure(*figure) for figure in figures(tree)) or any(
+        isinstance(a, float) for a in getattr(last, "arguments", ())
+    ):
+        raise Unsayable
+    return tree
+
+
+def other_line(intent: str) -> Drafter:
+    def draft(scene: Scene) -> Draft:
+        last = scene.drafts[-1].tree
+        calculated = isinstance(last, Move) and bool(last.arguments)
+        if scene.phrasing.chance(0.05):
+            return write(scene, intent, {"x": absent_name(scene)}, Move("nothing"))
+        if intent == "repeat_for_line" and not calculated and scene.phrasing.chance(0.7):
+            raise Unsayable
+        topic = scene.topics.draw(prose=0.12)
+        # "And net income?" after a growth rate asks for its growth; after other sums it changes the subject.
+        repeats = (
+            intent != "same_period_line" and calculated and (intent != "other_line" or pair_in_play(scene) is not None)
+        )
+        return write(scene, intent, {"x": topic.name}, with_first_line(scene, topic, repeats))
+
+    return draft
+
+
+def variant(scene: Scene) -> Draft:
+    """ "And diluted?": only the words that differ from the line in focus."""
+    line = scene.companies.line(next(figures(scene.drafts[-1].tree), Figure("", None)).line)
+    if not line or line.prose:
+        raise Unsayable
+    topic = scene.phrasing.random.choice(scene.topics.variants(line))
+    intent = scene.phrasing.random.choice(["other_line", "other_line", "correct_line"])
+    return write(scene, intent, {"x": topic.name}, with_first_line(scene, topic))
+
+
+def other_part(intent: str) -> Drafter:
+    """Another segment, the whole company, another of the segment's lines, or another company."""
+
+    def draft(scene: Scene) -> Draft:
+        topics, random = scene.topics, scene.phrasing.random
+        used = list(figures(scene.drafts[-1].tree))
+        line = scene.companies.line(used[0].line) if used else None
+        if not line or line.prose or (intent != "other_segment" and not line.term):
+            raise Unsayable
+        if intent == "other_segment":
+            topic = random.choice(topics.siblings(line))
+            slots, tree = {"s": topic.name}, with_first_line(scene, topic)
+        elif intent == "same_segment_line":
+            topic = topics.term(random.choice(SEGMENT_TERMS), random.choice(list(line.scopes)[:1]))
+            slots, tree = {"x": topic.name}, with_first_line(scene, topic, repeat=False)
+        elif intent == "whole_company" and line.scopes and len({figure.line for figure in used}) == 1:
+            slots, tree = {}, with_first_line(scene, topics.term(line.term))
+        else:
+            raise Unsayable
+        if tree == scene.drafts[-1].tree or not all(scene.figure(*figure) for figure in figures(tree)):
+            raise Unsayable
+        return write(scene, intent, slots, tree)
+
+    return draft
+
+
+def other_company(scene: Scene) -> Draft:
+    last = scene.drafts[-1].tree
+    lines = [scene.companies.line(figure.line) for figure in figures(last)]
+    ours = scene.topics.catalogue.company
+    if not lines or not all(line and line.consolidated and line.key.startswith(ours) for line in lines):
+        raise Unsayable
+    if len(scene.casts) < 2:
+        stranger = scene.company_name(scene.phrasing.random.choice(scene.strangers))
+        if scene.phrasing.chance(0.92):
+            raise Unsayable
+        return write(scene, "other_company", {"c": stranger}, Move("nothing"))
+    other = scene.casts[1]
+    tree = substituted(
+        last, lambda figure: Figure(other.catalogue.company + figure.line.removeprefix(ours), figure.when)
+    )
+    return write(scene, "other_company", {"c": scene.company_name(other)}, tree)
+
+
+def about_text(scene: Scene) -> Draft:
+    result(scene)
+    return write(scene, "text", {}, Move("quote"))
+
+
+COMMON = {
+    "share": 6,
+    "share_of_total": 8,
+    "growth_since": 3,
+    "change_since": 3,
+    "plus": 2,
+    "greater_than": 2.5,
+    "mean": 2,
+}
+FOLLOW_UPS: list[tuple[Drafter, float]] = [
+    (other_period("other_period"), 16),
+    (other_period("correct_period"), 2),
+    (other_period("year_before"), 8),
+    (other_period("year_after"), 1.5),
+    (other_period("quarter_before"), 4),
+    (other_line("other_line"), 8),
+    (other_line("same_period_line"), 3),
+    (other_line("repeat_for_line"), 5),
+    (other_line("correct_line"), 3),
+    (variant, 7),
+    (other_part("other_segment"), 12),
+    (other_part("same_segment_line"), 14),
+    (other_part("whole_company"), 4),
+    (other_company, 16),
+    (about_text, 2.5),
+    (movement("change", "subtract"), 7),
+    (movement("growth", "growth", NOT_RATES), 14),
+    (movement("change_points", "subtract", "ratio"), 5),
+    (movement("cagr", "cagr", NOT_RATES), 6),
+    (movement("rose", "greater"), 2),
+    (movement("fell", "less"), 1),
+    (of_two("difference_of_two", "subtract"), 9),
+    (of_two("ratio_of_two", "divide"), 3),
+    (of_two("sum_of_two", "add"), 5),
+    (of_two("mean_of_two", "midpoint"), 3),
+    (of_two("larger_of_two", "larger"), 2),
+    *((on_that(intent), COMMON.get(intent, 1.0)) for intent in ON_THAT if intent not in ("rose", "fell")),
+]

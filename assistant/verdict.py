@@ -1,0 +1,88 @@
+"""Answers, asks or declines, by how the model's belief is spread over the plans that make sense."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from assistant.candidates.situation import Situation
+from assistant.catalogue.companies import Companies
+from assistant.explain import describe
+from assistant.explain.wording import listed
+from assistant.expression import Operand, operands
+from assistant.moves import Proposal
+from assistant.outcomes import outcome
+from assistant.turn import Reading, Turn
+
+SURE = 0.6  # the belief needed to give a figure
+CLOSE = 0.12  # the belief at which another reading is worth offering
+RULED_OUT_WEIGHT = 0.5  # belief in plans that code ruled out still counts, in part, against the rest
+SAME_FIGURE = 0.003  # one figure at two precisions, as in a table and in the text
+MOST_PLANS, MOST_READINGS, MOST_RUNNERS_UP = 12, 3, 5
+UNSURE = "I could not tell which figure that is. Try naming the line as the report prints it."
+
+
+@dataclass(slots=True)
+class Belief:
+    turn: Turn
+    weight: float
+
+
+def decide(
+    question: str, proposals: Sequence[Proposal], situation: Situation, companies: Companies, turns: Sequence[Turn]
+) -> Turn:
+    plans = proposals[:MOST_PLANS]
+    beliefs = _pooled([(outcome(question, each.plan, situation, companies, turns), each.probability) for each in plans])
+    if not beliefs:
+        return Turn(question, question, "not_found", UNSURE)
+    best = beliefs[0]
+    figures = [belief for belief in beliefs if belief.turn.value is not None]
+    if best.turn.value is None or best.weight >= SURE:
+        return replace(best.turn, confidence=best.weight, runners_up=tuple(_runners_up(best.turn, figures)))
+    close = [belief.turn for belief in figures[:MOST_READINGS] if belief.weight >= CLOSE]
+    if not close:
+        return Turn(question, question, "not_found", UNSURE, sources=best.turn.sources, confidence=1 - best.weight)
+    return replace(clarification(question, close), confidence=best.weight)
+
+
+def clarification(question: str, choices: Sequence[Turn]) -> Turn:
+    labels = [describe(turn.expression) if turn.expression else turn.resolved for turn in choices]
+    labels = [
+        f"{label}, page {turn.sources[0].page} ({turn.text})" if labels.count(label) > 1 and turn.sources else label
+        for label, turn in zip(labels, choices, strict=True)
+    ]
+    readings = tuple(
+        Reading(label, turn.expression, turn.move)
+        for label, turn in zip(labels, choices, strict=True)
+        if turn.expression
+    )
+    numbered = [f"({number}) {reading.label}" for number, reading in enumerate(readings, 1)]
+    text = f"Which do you mean: {' or '.join(numbered)}?" if len(readings) > 1 else f"Do you mean {listed(labels)}?"
+    sources = tuple(dict.fromkeys(source for turn in choices for source in turn.sources))
+    return Turn(
+        question, question, "clarify", text, sources=sources, readings=readings, presentation=choices[0].presentation
+    )
+
+
+def _pooled(outcomes: Sequence[tuple[Turn | None, float]]) -> list[Belief]:
+    ruled_out = sum(probability for turn, probability in outcomes if turn is None)
+    beliefs: list[Belief] = []
+    for turn, probability in outcomes:
+        if turn:
+            weight = min(1.0, probability / max(1e-9, 1 - (1 - RULED_OUT_WEIGHT) * ruled_out))
+            if same := next((belief for belief in beliefs if _agree(belief.turn, turn)), None):
+                same.weight = min(1.0, same.weight + weight)
+            else:
+                beliefs.append(Belief(turn, weight))
+    return sorted(beliefs, key=lambda belief: -belief.weight)
+
+
+def _agree(one: Turn, other: Turn) -> bool:
+    if isinstance(one.value, float) and isinstance(other.value, float):
+        return math.isclose(one.value, other.value, rel_tol=SAME_FIGURE)
+    return (one.kind, one.value) == (other.kind, other.value)
+
+
+def _runners_up(best: Turn, beliefs: Sequence[Belief]) -> Iterator[Operand]:
+    used = set(operands(best.expression)) if best.expression else set()
+    others = (each for belief in beliefs if belief.turn.expression for each in operands(belief.turn.expression))
+    yield from [each for each in dict.fromkeys(others) if each.source and each not in used and used][:MOST_RUNNERS_UP]
