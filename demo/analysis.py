@@ -111,7 +111,7 @@ class AnalysisTab:
         def report_progress(name: str, done: int, pages: int) -> None:
             progress((done, pages), desc=name, unit="pages")
 
-        progress(0, desc="Opening")
+        progress(0, desc="Reading")
         with explained():
             view = from_browser(self._workspace, stored)
             view = self._library.add(view, [Path(upload) for upload in uploads], progress=report_progress)

@@ -18,7 +18,7 @@ JPEG_QUALITY = 85  # print stays clean, and it is encoded several times faster t
 PICTURES_KEPT = 32
 RUNNERS_UP_SHOWN = 4
 MARGIN = 14  # points left in sight beside the print
-MAX_ZOOM = 1.3  # wider margins than this allows for mean that the page holds more than was read
+LEAST_IN_SIGHT = 470  # points across the panel; any closer and print is larger than the app's own text
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +49,7 @@ class PageArea:
             view=view,
             entry=entry,
             picture=picture,
-            zoom=_zoom(report, spot.page, picture.width),
+            in_sight=_in_sight(report, spot, picture.width),
             cells=cells,
             highlighted=next((cell for cell in cells if cell.source and cell.source.bbox == spot.bbox), None),
             chosen=chosen,
@@ -74,9 +74,7 @@ class PageArea:
     def use_highlighted(self, view: View) -> View:
         if view.spot is None or view.spot.bbox is None:
             return self._swap(view, None)
-        left, top, right, bottom = view.spot.bbox
-        middle = (left + right) / 2, (top + bottom) / 2
-        return self._swap(view, self._workspace.operand_at(view.spot.report, view.spot.page, *middle))
+        return self._swap(view, self._workspace.operand_at(view.spot.report, view.spot.page, *_middle(view.spot.bbox)))
 
     def _swap(self, view: View, new: Operand | None) -> View:
         old = self._chosen(view)[0]
@@ -107,8 +105,27 @@ class PageArea:
         return Picture(url, image.width / SCALE, image.height / SCALE)
 
 
-def _zoom(report: Report, page: int, width: float) -> float:
-    """Enough to push the blank margins out of sight, which keeps small print legible in a narrow column."""
-    places = [each.location for part in (report.tables, report.passages, report.facts) for each in part]
-    blank = min((min(each.bbox[0], width - each.bbox[2]) for each in places if each.page == page), default=0)
-    return min(width / (width - 2 * max(0, blank - MARGIN)), MAX_ZOOM)
+def _in_sight(report: Report, spot: Spot, width: float) -> tuple[float, float]:
+    """The left edge and the width, in points, of the part of the page that fills the panel.
+
+    It is as wide as the widest table or paragraph, which keeps small print legible on a page of two columns or with
+    wide margins, and it is centred on the one that holds the highlight.
+    """
+    boxes = [each.location.bbox for each in (*report.tables, *report.passages) if each.location.page == spot.page]
+    if not boxes:
+        return 0, width
+    span = min(width, max(LEAST_IN_SIGHT, max(right - left for left, _, right, _ in boxes) + 2 * MARGIN))
+    around = [box for box in boxes if spot.bbox and _holds(box, spot.bbox)]
+    left, right = min(box[0] for box in boxes), max(box[2] for box in boxes)
+    if right - left > span:
+        left, right = (around[0][0], around[0][2]) if around else (left - MARGIN, left - MARGIN + span)
+    return (left + right - span) / 2, span
+
+
+def _holds(outer: Box, inner: Box) -> bool:
+    x, y = _middle(inner)
+    return outer[0] <= x <= outer[2] and outer[1] <= y <= outer[3]
+
+
+def _middle(box: Box) -> tuple[float, float]:
+    return (box[0] + box[2]) / 2, (box[1] + box[3]) / 2

@@ -21,7 +21,7 @@ function centreHighlight() {
   const samePage = frame.dataset.page && frame.dataset.page === element.dataset.page;
   element.dataset.page = frame.dataset.page ?? "";
   if (samePage && inSight && inner.left > outer.left) return; // a click on the page must not move it
-  frame.scrollTo((frame.scrollWidth - frame.clientWidth) / 2, 0);
+  frame.scrollTo(frame.scrollWidth * (frame.dataset.middle ?? 0) - frame.clientWidth / 2, 0);
   if (!highlight) return;
   frame.scrollTop = highlight.getBoundingClientRect().top - outer.top - Math.max(0, outer.height - inner.height) / 2;
   highlight.scrollIntoView({ block: "nearest", inline: "nearest" });
@@ -59,7 +59,7 @@ element.addEventListener("click", ({ target }) => {
   const zoom = target.closest("[data-zoom]");
   if (zoom) {
     const closer = Number(element.style.getPropertyValue("--closer") || 1) * zoom.dataset.zoom;
-    element.style.setProperty("--closer", Math.min(Math.max(closer, 0.64), 4));
+    element.style.setProperty("--closer", Math.min(Math.max(closer, 0.4), 4));
     delete element.dataset.page;
     centreHighlight();
   }
