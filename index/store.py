@@ -166,6 +166,7 @@ class Library:
     def _finish(self, job: Reading | Entry | Failure, progress: Progress | None) -> Entry | Failure:
         if not isinstance(job, Reading):
             return job
+        encode([])  # loads the model while the pages are being read
         try:
             report = job.finish(partial(progress, job.name) if progress else None)
         except TieoutError as error:

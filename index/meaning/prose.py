@@ -72,7 +72,7 @@ class _Number:
 def prose_facts(text: Text, block: int, setting: ProseSetting) -> list[Fact]:
     if not _DIGITS.search(text.text):
         return []
-    lower = text.text.lower() if text.text.isascii() else "".join(c.lower()[0] for c in text.text)
+    lower = text.text.replace("İ", "I").lower()  # the one letter whose lower case is longer, which would shift offsets
     offsets = sorted(text.boxes)
     facts = []
     standing: When | None = None

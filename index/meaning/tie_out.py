@@ -22,6 +22,7 @@ class Total:
 
     fact: Fact
     foots: bool
+    quoted: bool  # it does not foot here, but the same figure does elsewhere, as in a summary of a statement
     nearest: float  # the sum of the run of figures above it that comes closest
 
 
@@ -43,6 +44,7 @@ def tie_out(facts: Sequence[Fact]) -> list[Fact]:
 def totals(facts: Sequence[Fact]) -> list[Total]:
     """Every figure that is labelled a total and has at least two figures above it to add."""
     checked = []
+    proved = {_identity(fact) for fact in facts if fact.foots and fact.period}
     for run in _runs(facts, down=True):
         footing = _foot(run, facts)
         for position, at in enumerate(run):
@@ -54,7 +56,8 @@ def totals(facts: Sequence[Fact]) -> list[Total]:
             above = [facts[other].value for other in run[:position]]
             sums = [sum(above[start:]) for start in range(max(0, position - MOST_ADDENDS), position - 1)]
             nearest = min(sums, key=lambda total: abs(total - fact.value))
-            checked.append(Total(fact, at in footing or fact.foots, nearest))
+            foots = at in footing or fact.foots
+            checked.append(Total(fact, foots, not foots and _identity(fact) in proved, nearest))
     return sorted(checked, key=lambda total: (total.fact.block, total.fact.place))
 
 
@@ -153,11 +156,16 @@ def _cross_foot(run: list[int], facts: Sequence[Fact]) -> set[int]:
     return set()
 
 
+def _identity(fact: Fact) -> tuple[object, ...]:
+    """Equal for two printings of one figure. Signs differ between a statement and its notes."""
+    return abs(fact.value), fact.unit, fact.period and (fact.period.fiscal_year, fact.period.quarter)
+
+
 def _repeated(facts: Sequence[Fact]) -> set[int]:
     groups = defaultdict(list)
     for at, fact in enumerate(facts):
         if fact.period and fact.value:
-            groups[abs(fact.value), fact.unit, fact.period.fiscal_year, fact.period.quarter].append(at)
+            groups[_identity(fact)].append(at)
     repeated = set()
     for group in groups.values():
         if len(group) < 2:

@@ -67,7 +67,7 @@ def hints_of(label: str, column: bool = False) -> Hints:
         shares = not re.search(
             r"\b(?:income|earnings|loss|profit|dividends?|value|price)\)? per (?:\w+ )?weighted", text
         )
-    cents = _CENTS.search(text)
+    cents = _CENTS.search(text if per_share or column else text.replace("(c)", ""))
     return Hints(
         stated=stated_scale(label),
         percent=0.01 if _PERCENT.search(text) else 1e-4 if _BASIS_POINTS.search(text) else 0.0,

@@ -1,6 +1,7 @@
 """A table's header lines to the text of each column."""
 
 import re
+from collections.abc import Callable
 
 from index.meaning.periods import DATE, read_when
 from index.meaning.scales import stated_scale
@@ -17,13 +18,13 @@ RULE_JOINT_POINTS = 1.2  # a rule is often drawn cell by cell
 
 
 def read_headers(
-    lines: list[Line], columns: list[Column], label_edge: float, wordy: list[Extent], rules: list[Rule]
+    lines: list[Line], columns: list[Column], label_edge: float, wordy: list[Extent], rules: Callable[[], list[Rule]]
 ) -> tuple[list[str], str]:
     """Each column's text, and the text that belongs to the table as a whole."""
     spanner = Spanner(columns, label_edge)
     stub: list[str] = []
     for line in reversed(lines):
-        underlines = _underlines(line, rules)
+        underlines = [] if _is_plain(line, spanner.extents) else _underlines(line, rules())
         phrases = [piece for phrase in line.phrases for piece in _split(phrase, columns, underlines, line.size)]
         phrases = [p for p in phrases if under(p, spanner.extents) or not under(p, wordy) or names_period(p.text)]
         over = [phrase for phrase in phrases if not _is_over_labels(phrase, line, label_edge)]
@@ -32,6 +33,14 @@ def read_headers(
         placed = spanner.place(over, line, underlines)
         stub[:0] = [phrase.text for phrase in phrases if phrase not in placed]
     return [re.sub(r"(?<=[a-z])- (?=[A-Za-z])", "-", text) for text in spanner.texts], " ".join(stub)
+
+
+def _is_plain(line: Line, extents: list[Extent]) -> bool:
+    """Finding a page's rules is slow, and needless for a header to each column or one period over a few."""
+    spans = [span for phrase in line.phrases if (span := under(phrase, extents))]
+    if len(spans) == 1 and len(extents) <= 3 and names_period(line.phrases[-1].text):
+        return True
+    return spans == [[at] for at in range(len(extents))]
 
 
 def _underlines(line: Line, rules: list[Rule]) -> list[Extent]:

@@ -97,7 +97,7 @@ class Spanner:
         for phrase, group in zip(phrases, groups, strict=True):
             if not self.extents[group[0]][0] - NEAR * self._size < phrase.centre < self.extents[group[-1]][1] + self._size:
                 return []
-            if not _is_period(phrase) and self._sits_on(phrase, float("-inf"), single=True) and len(groups[0]) != 3:
+            if len(group) % 2 == 0 and self._is_centred_on_one(phrase):
                 return []
         return groups
 
@@ -118,17 +118,25 @@ class Spanner:
         self._spread_periods(phrases, spans, [n for n, phrase in enumerate(phrases) if _is_period(phrase) and not ruled[n]])
         return spans
 
-    def _sits_on(self, phrase: Phrase, baseline: float, single: bool = False) -> Span:
+    def _sits_on(self, phrase: Phrase, baseline: float) -> Span:
         """The span of the header that the phrase sits squarely on, if it is no wider than that header's columns."""
         touched = under(phrase, self.extents)
         for lower in reversed(self._placed):
             if lower.phrase.left < phrase.right and phrase.left < lower.phrase.right:
-                close = single or lower.baseline - baseline < STACKED * self._size
-                fits = set(touched) <= set(lower.span) and not (single and len(lower.span) > 1)
+                close = lower.baseline - baseline < STACKED * self._size
+                fits = set(touched) <= set(lower.span)
                 aligned = _misalignment(phrase, lower.phrase.left, lower.phrase.right) < ALIGNED * self._size / 2
-                wraps = not (single and names_period(lower.phrase.text))
-                return lower.span if close and fits and aligned and wraps else []
+                return lower.span if close and fits and aligned else []
         return []
+
+    def _is_centred_on_one(self, phrase: Phrase) -> bool:
+        """As the upper line of one column's header is. A header over an even number of columns falls between two."""
+        lowers = [lower.phrase for lower in self._placed if len(lower.span) == 1]
+        if _is_period(phrase):  # one that is flush right may still span several
+            lowers = [lower for lower in lowers if abs(lower.right - phrase.right) > 1]
+            return any(abs(lower.centre - phrase.centre) < ALIGNED * self._size / 2 for lower in lowers)
+        upper = [lower for lower in lowers if not names_period(lower.text) or abs(lower.right - phrase.right) > 1]
+        return any(_misalignment(phrase, lower.left, lower.right) < ALIGNED * self._size / 2 for lower in upper)
 
     def _directly_under(self, phrase: Phrase) -> Span:
         if touched := under(phrase, self.extents):

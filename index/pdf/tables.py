@@ -95,7 +95,7 @@ def _carries_on(lines: list[Line], spans: list[tuple[float, float]], own: list[t
     first_right = min(right for _, right in wide)
     for line in lines[1:-1]:
         for at, phrase in enumerate(line.phrases):
-            if phrase.right < first_right - 3 * size or len(phrase.text) < 3 and not phrase.text.isalnum():
+            if phrase.right < first_right - 3 * size or len(phrase.text) < 3 and not phrase.text.isupper():
                 continue
             if at == 0 and phrase.left < min(lines[0].left, lines[-1].left) + 5 * size < first_right - 6 * size:
                 if phrase.right > first_right and _is_sentence(line, len(lines) - 2):
@@ -136,7 +136,7 @@ def _table(lines: list[Line], rows: list[int], floor: int, page: int, sheet: She
     if end < len(lines) and _ends_last_label(lines[end - 1], lines[end], label_edge):
         end += 1
     wordy = text_columns([lines[at] for at in rows], columns)
-    headers, stub = read_headers(lines[start:first], columns, label_edge, wordy, sheet.rules() if start < first else [])
+    headers, stub = read_headers(lines[start:first], columns, label_edge, wordy, sheet.rules)
     body = read_rows(lines[first:end], columns, sheet)
     grid = Grid(page, headers, body, stub, sheet.displayed(enclose([line.box for line in lines[start:end]])), sheet.ocr, [column.right for column in columns])
     _drop_references(grid)

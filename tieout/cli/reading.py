@@ -56,7 +56,7 @@ def check(pdf: Pdf, password: Password = None, as_json: AsJson = False) -> None:
 
     report = _read(pdf, password)
     checked = totals(report.facts)
-    failing = [total for total in checked if not total.foots]
+    failing = [total for total in checked if not (total.foots or total.quoted)]
     for total in failing:
         fact = total.fact
         if as_json:
@@ -65,7 +65,8 @@ def check(pdf: Pdf, password: Password = None, as_json: AsJson = False) -> None:
             say(
                 f"{_place(fact)}: printed {fact.printed}; the nearest sum above it is {total.nearest / fact.scale:,.12g}"
             )
-    summary = f"{len(checked) - len(failing):,} of {counted(len(checked), 'total')} foot."
+    footing, quoted = sum(total.foots for total in checked), sum(total.quoted for total in checked)
+    summary = f"Of {counted(len(checked), 'total')}, {footing:,} foot, {quoted:,} foot where else they are printed, and {len(failing):,} do not."
     (complain if as_json else say)(summary if checked else f"{report.name} has no totals to check.")
 
 
