@@ -51,7 +51,11 @@ def encode(texts: Sequence[str], most_tokens: int = LABEL_TOKENS) -> Vectors:
         for start in range(0, len(distinct), size):
             batch = distinct[start : start + size]
             tokens = np.array(batch, np.int64)
-            inputs = {"input_ids": tokens, "attention_mask": np.ones_like(tokens), "token_type_ids": np.zeros_like(tokens)}
+            inputs = {
+                "input_ids": tokens,
+                "attention_mask": np.ones_like(tokens),
+                "token_type_ids": np.zeros_like(tokens),
+            }
             for kept, vector in zip(batch, session.run(None, inputs)[0].mean(axis=1), strict=True):
                 vectors[places[kept]] = vector
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)

@@ -63,7 +63,9 @@ def tables_workbook(report: Report) -> bytes:
             table = report.tables[block]
             name = f"{number} p{table.location.page}"
             contents.write_url(number, 0, f"internal:'{name}'!A1", string=name)
-            contents.write_row(number, 1, [table.location.page, table.statement, table.title, " > ".join(table.headings)])
+            contents.write_row(
+                number, 1, [table.location.page, table.statement, table.title, " > ".join(table.headings)]
+            )
             _write_table(workbook.add_worksheet(name), table, facts, styles)
     return file.getvalue()
 

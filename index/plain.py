@@ -59,12 +59,15 @@ def _grid(lines: list[list[str]]) -> Grid:
 
 def _is_header(line: list[str], first: bool) -> bool:
     cells = [cell for cell in line[1:] if cell]
-    if any(parse_figure(cell) and not is_year(cell) and not re.match(r"\d{4} ?\(", cell) for cell in cells):
+    if any(parse_figure(cell) and not re.match(r"\d{4} ?\(", cell) and not is_year(cell) for cell in cells):
         return False
-    return first or (bool(cells) and not any(_figures_in(cell) for cell in cells if not is_year(cell)) and (
-        not line[0] or len(set(cells)) == 1 and "(" in cells[0] or len(cells) > 1 and all(map(is_year, cells))
-        and len(set(cells)) == len(cells)
-    ))  # fmt: skip
+    if first:
+        return True
+    if not cells or any(_figures_in(cell) for cell in cells if not is_year(cell)):
+        return False
+    one_note = len(set(cells)) == 1 and "(" in cells[0]
+    distinct_years = len(set(cells)) == len(cells) > 1 and all(map(is_year, cells))
+    return not line[0] or one_note or distinct_years
 
 
 def _row(line: list[str], width: int) -> Row:

@@ -64,7 +64,9 @@ def _version(connection: sqlite3.Connection) -> int:
 def _period_text(period: Period | None) -> str | None:
     if period is None:
         return None
-    return json.dumps([period.year, period.fiscal_year, period.months, period.quarter, period.end and period.end.isoformat()])
+    return json.dumps(
+        [period.year, period.fiscal_year, period.months, period.quarter, period.end and period.end.isoformat()]
+    )
 
 
 @lru_cache(maxsize=1 << 10)
@@ -99,7 +101,9 @@ def write_content(connection: sqlite3.Connection, key: int, report: Report) -> N
             connection.executemany(insert, [(key, number, *row) for number, row in enumerate(rows)])
 
 
-def read_content(connection: sqlite3.Connection, key: int) -> tuple[tuple[Table, ...], tuple[Passage, ...], tuple[Fact, ...]]:
+def read_content(
+    connection: sqlite3.Connection, key: int
+) -> tuple[tuple[Table, ...], tuple[Passage, ...], tuple[Fact, ...]]:
     def rows(name: str) -> list[Any]:
         return connection.execute(f"SELECT * FROM {name} WHERE report = ? ORDER BY number", (key,)).fetchall()
 

@@ -54,7 +54,9 @@ class _Passages:
                 self.under[passage.headings[-1]].append(at)
         self._lock = threading.Lock()
         self._words = sqlite3.connect(":memory:", check_same_thread=False)
-        self._words.execute("CREATE VIRTUAL TABLE words USING fts5(text, headings, content='', tokenize='porter unicode61')")
+        self._words.execute(
+            "CREATE VIRTUAL TABLE words USING fts5(text, headings, content='', tokenize='porter unicode61')"
+        )
         rows = [(at, passage.text, " ".join(passage.headings[-2:])) for at, passage in enumerate(passages)]
         self._words.executemany("INSERT INTO words (rowid, text, headings) VALUES (?, ?, ?)", rows)
 
@@ -102,7 +104,8 @@ class Search:
         headings = self._nearest(report_id, revision, "headings").to(vector, BY_HEADING)
         by_heading = [at for heading, _ in headings for at in passages.under[heading][:PER_HEADING]]
         scores = {
-            at: (1 - WORDS_WEIGHT) * float(np.dot(passages.vector(at), vector[0])) + WORDS_WEIGHT * by_words.get(at, 0.0)
+            at: (1 - WORDS_WEIGHT) * float(np.dot(passages.vector(at), vector[0]))
+            + WORDS_WEIGHT * by_words.get(at, 0.0)
             for at in (*by_words, *by_heading)
         }
         return sorted(scores.items(), key=lambda scored: (-scored[1], scored[0]))[:count]

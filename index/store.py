@@ -59,7 +59,9 @@ class Library:
         with self._connect() as connection:
             schema.migrate(connection)
 
-    def add(self, paths: Sequence[Path], password: str | None = None, progress: Progress | None = None) -> list[Entry | Failure]:
+    def add(
+        self, paths: Sequence[Path], password: str | None = None, progress: Progress | None = None
+    ) -> list[Entry | Failure]:
         """An outcome for each path, in order. A file whose content is already here gives the entry that it has."""
         outcomes: list[Entry | Failure] = []
         waiting: deque[Reading | Entry | Failure] = deque()
@@ -179,13 +181,23 @@ class Library:
             "rows": list(dict.fromkeys(f.labels.row for f in report.facts if f.kind == "cell" and f.labels.row)),
             "headings": list(dict.fromkeys(p.headings[-1] for p in report.passages if p.headings)),
         }
-        vectors = [(kind, json.dumps(texts), encode(texts).astype("<f2").tobytes()) for kind, texts in searchable.items()]
+        vectors = [
+            (kind, json.dumps(texts), encode(texts).astype("<f2").tobytes()) for kind, texts in searchable.items()
+        ]
         with self._connect() as connection:
             connection.execute("BEGIN IMMEDIATE")
             earlier = connection.execute("DELETE FROM reports WHERE id = ? RETURNING name", (report.id,)).fetchall()
             report = replace(report, name=earlier[0][0] if earlier else _free_name(connection, report.name))
-            row = report.id, report.name, report.pages, schema.profile_text(report.profile), json.dumps(report.unread_pages)
-            key = connection.execute("INSERT INTO reports VALUES (NULL, ?, ?, ?, ?, ?, ?)", (*row, READER_VERSION)).lastrowid
+            row = (
+                report.id,
+                report.name,
+                report.pages,
+                schema.profile_text(report.profile),
+                json.dumps(report.unread_pages),
+            )
+            key = connection.execute(
+                "INSERT INTO reports VALUES (NULL, ?, ?, ?, ?, ?, ?)", (*row, READER_VERSION)
+            ).lastrowid
             assert key is not None
             schema.write_content(connection, key, report)
             connection.executemany("INSERT INTO vectors VALUES (?, ?, ?, ?)", [(key, *entry) for entry in vectors])

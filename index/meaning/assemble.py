@@ -33,7 +33,9 @@ def assemble(report_id: str, name: str, pages: int, blocks: list[Block], unread:
         location = Location(block.page, block.bbox)
         if isinstance(block, Grid):
             statement = statements.get(len(tables))
-            setting = Setting(calendar, profile.currency, decimal_comma, stated, _caption_when(entry), statement, entry.title)
+            setting = Setting(
+                calendar, profile.currency, decimal_comma, stated, _caption_when(entry), statement, entry.title
+            )
             facts += cell_facts(block, len(tables), setting)
             tables.append(Table(location, entry.title, entry.headings, statement))
         elif not entry.running and not _is_only_heading(block, entry):
@@ -46,7 +48,9 @@ def assemble(report_id: str, name: str, pages: int, blocks: list[Block], unread:
 
 def _is_only_heading(text: Text, entry: Placed) -> bool:
     """A headline with an amount in it is a passage too."""
-    return bool(text.prominence) and text.text in entry.headings and not re.search(r"[$£€%]", text.text) and text.page > 1
+    return (
+        bool(text.prominence) and text.text in entry.headings and not re.search(r"[$£€%]", text.text) and text.page > 1
+    )
 
 
 def _caption_when(table: Placed) -> When:

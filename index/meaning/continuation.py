@@ -38,7 +38,9 @@ def _inherit(grid: Grid, before: Grid, adjacent: bool) -> None:
 
 def _twins(grid: Grid, before: Grid) -> list[int]:
     """For each column, the one before that it continues: by position, or else by count."""
-    near = [[at for at, other in enumerate(before.edges) if abs(other - edge) < SAME_EDGE_POINTS] for edge in grid.edges]
+    near = [
+        [at for at, other in enumerate(before.edges) if abs(other - edge) < SAME_EDGE_POINTS] for edge in grid.edges
+    ]
     if near and all(near):
         return [found[0] for found in near]
     used = sorted({cell.column for row in before.rows for cell in row.cells})

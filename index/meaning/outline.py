@@ -16,8 +16,15 @@ HEADING_PAGES = 6  # how long an unnumbered heading lasts; a cover's large type 
 ITEM_RANK, NOTE_RANK = 200.0, 100.0  # above any size of type
 ITEM = re.compile(r"item \d{1,2}[abc]?\b", re.IGNORECASE)
 _NOTE = re.compile(r"note \d{1,2}\b", re.IGNORECASE)
-_NOT_HEADING = re.compile(r"\(?(?:unaudited|continued|table of contents|part [iv]+|item [\d, ABC]+)\)?|(?:see|the) (?:accompanying|notes).*", re.I)
-_FOOTER = re.compile(r"(?:see|the|refer to) (?:the )?(?:accompanying |attached )?notes (?:to|are|on|form|an)\b|see accompanying|\(?continued", re.IGNORECASE)
+_NOT_HEADING = re.compile(
+    r"\(?(?:unaudited|continued|table of contents|part [iv]+|item [\d, ABC]+)\)?|(?:see|the) (?:accompanying|notes).*",
+    re.I,
+)
+_FOOTER = re.compile(
+    r"(?:see|the|refer to) (?:the )?(?:accompanying |attached )?notes (?:to|are|on|form|an)\b|see accompanying"
+    r"|\(?continued",
+    re.IGNORECASE,
+)
 _SENTENCE_BREAK = re.compile(r"(?<=[a-z\d)]{2}\.) (?=[A-Z])")
 
 
@@ -123,7 +130,7 @@ def _introduce(table: Placed, before: list[Placed]) -> None:
             elif not table.caption and block.page == page:
                 table.introduction = last[-1]
             return
-        elif len(table.caption) < CAPTION_LINES and (block.page == page or not table.caption):
+        if len(table.caption) < CAPTION_LINES and (block.page == page or not table.caption):
             table.caption.insert(0, block.text)
 
 

@@ -42,7 +42,8 @@ LENGTH = re.compile(
     rf"\b(?:(?:(?P<other>{_COUNT})-? and (?:the )?)?(?P<count>{_COUNT})[ -](?:fiscal )?(?P<unit>month|week|mois)s?"
     rf"|(?P<ordinal>{_ORDINAL})[ -](?:fiscal )?(?P<part>quarter|qtr|half)"
     r"|(?P<ytd>year[ -]to[ -]date|ytd)|(?P<half>half[ -]year|semestre)|(?P<quarter>quarters?|qtr|trimestre)"
-    r"|(?P<year>years?[ -]end(?:ed|ing)|(?:full|fiscal|total|the)[ -]years?(?![ -]end\b)|exercice|^(?:year|annual)\b))\b"
+    r"|(?P<year>years?[ -]end(?:ed|ing)|(?:full|fiscal|total|the)[ -]years?(?![ -]end\b)|exercice|^(?:year"
+    r"|annual)\b))\b"
 )
 _INSTANT = re.compile(r"\b(?:as (?:of|at|on)|at|balances?)\b")
 _ENDED = re.compile(r"\b(?:ended|ending|during)\b")

@@ -14,17 +14,34 @@ from index.report import Period, Profile
 
 COVER_PAGES = 16  # an annual report may wrap its filing in a letter to shareholders
 OPENING_CHARACTERS = 2500
+TITLE_CHARACTERS = 600  # a document names its kind by then; later it may be naming another
 LONGEST_NAME = 70
 _FORM = re.compile(r"\bform (10-k|10-q|8-k|20-f|40-f|6-k)\b")
+_FILED = re.compile(r"washington,? d\.? ?c|name of registrant", re.IGNORECASE)
 _COVER_PERIOD = re.compile(r"for the (?:fiscal year|year|quarterly period|quarter|period) ended")
-_RELEASE = re.compile(r"\b(?:reports?|announces?|delivers?)\b.{0,120}\b(?:results|quarter|earnings)|(?:press|news|earnings) release")
-_LEGAL_FORM = r"(?:Inc|INC|Corp(?:oration)?|CORP(?:ORATION)?|plc|PLC|Plc|Limited|LIMITED|Ltd|LTD|S\.?A|AG|N\.?V|SE|International)"
+_RELEASE = re.compile(
+    r"\b(?:reports?|announces?|delivers?)\b.{0,120}\b(?:results|quarter|earnings)|(?:press|news|earnings) release"
+)
+_LEGAL_FORM = (
+    r"(?:Inc|INC|Corp(?:oration)?|CORP(?:ORATION)?|plc|PLC|Plc|Limited|LIMITED|Ltd|LTD|S\.?A|AG|N\.?V|SE|International)"
+)
 _COMPANY = re.compile(rf"(?:(?:[A-Z\de][\w&’'.-]*[A-Z\w]|&),? ){{1,5}}?{_LEGAL_FORM}\b(?: {_LEGAL_FORM}\b)?\.?")
-_BOILERPLATE = re.compile(r"exchange|securities|united states|washington|\bform\b|report|commission|^pvt|^private|\bllp\b", re.I)
-_NOT_NAME = re.compile(r"^(?:(?:The|THE|Of|OF|To|For|And|Annual|ANNUAL|Report|REPORT|Accounts|Directors|Members|e[a-z]+|\d{2,}),? )+")
-_TICKER = re.compile(r"\b(?:NYSE|NASDAQ|Nasdaq|LSE|AIM|ASX|TSX|TASE)[\w /]{0,22}: ?([A-Z][A-Z.]{0,5})\b|\bsymbol,? (?:is |of )?[“\"‘]?([A-Z]{1,5})\b")
-_LISTING = re.compile(r"\b(?:[Ss]tock|[Ss]hares?|STOCK)\b.{0,60}? ([A-Z]{1,5}) (?:The |THE )?(?:New York|N(?:asdaq|ASDAQ|EW YORK))")
-_NAMED_CURRENCY = re.compile(r"(?:presented|expressed|stated|reported) in ((?:\w+ )?(?:\w+ )?dollars)|\((in (?:\w+ of )?\w+ dollars)")
+_BOILERPLATE = re.compile(
+    r"exchange|securities|united states|washington|\bform\b|report|commission|^pvt|^private|\bllp\b", re.I
+)
+_NOT_NAME = re.compile(
+    r"^(?:(?:The|THE|Of|OF|To|For|And|Annual|ANNUAL|Report|REPORT|Accounts|Directors|Members|e[a-z]+|\d{2,}),? )+"
+)
+_TICKER = re.compile(
+    r"\b(?:NYSE|NASDAQ|Nasdaq|LSE|AIM|ASX|TSX|TASE)[\w /]{0,22}: ?([A-Z][A-Z.]{0,5})\b|\bsymbol,? (?:is "
+    r"|of )?[“\"‘]?([A-Z]{1,5})\b"
+)
+_LISTING = re.compile(
+    r"\b(?:[Ss]tock|[Ss]hares?|STOCK)\b.{0,60}? ([A-Z]{1,5}) (?:The |THE )?(?:New York|N(?:asdaq|ASDAQ|EW YORK))"
+)
+_NAMED_CURRENCY = re.compile(
+    r"(?:presented|expressed|stated|reported) in ((?:\w+ )?(?:\w+ )?dollars)|\((in (?:\w+ of )?\w+ dollars)"
+)
 
 
 def read_profile(blocks: list[Block]) -> tuple[Profile, Calendar]:
@@ -53,11 +70,10 @@ def _kind(texts: list[Text], lower: str) -> tuple[str, list[Text]]:
         on_page = [text for text in texts if text.page == page]
         cover = _joined(on_page)
         form = _FORM.search(cover.lower())
-        if form and re.search(r"washington,? d\.? ?c|name of registrant", cover[: form.end() + 1500], re.IGNORECASE):
-            if form.start() < 600:
-                return form[1].upper(), on_page
+        if form and form.start() < TITLE_CHARACTERS and _FILED.search(cover, 0, OPENING_CHARACTERS):
+            return form[1].upper(), on_page
     opening = lower[:OPENING_CHARACTERS]
-    if re.search(r"annual\s+(?:financial\s+)?report", opening[:600]):
+    if re.search(r"annual\s+(?:financial\s+)?report", opening[:TITLE_CHARACTERS]):
         return "annual report", []
     if _RELEASE.search(opening):
         return "earnings release", []
@@ -83,7 +99,13 @@ def _main_period(headers: list[str], lower: str, kind: str) -> When | None:
         return When(max(common), months=12) if common and kind == "annual report" else None
     end = max(end for end, count in dated.items() if count >= 0.3 * max(dated.values()))
     lengths = {when.months for when in whens if end_date(when) == end and when.months}
-    return When(end.year, end.month, end.day, 12 if kind == "annual report" else 12 if 12 in lengths else min(lengths, default=12), flow=True)
+    return When(
+        end.year,
+        end.month,
+        end.day,
+        12 if kind == "annual report" else 12 if 12 in lengths else min(lengths, default=12),
+        flow=True,
+    )
 
 
 def _spans(text: str) -> list[tuple[When, int]]:
@@ -158,7 +180,9 @@ def _currency(grids: list[Grid], lower: str) -> str:
         signs = {figure.currency for row in grid.rows[:4] for cell in row.cells if (figure := parse_figure(cell.text))}
         votes.update({currency_in(" ".join([grid.stub, *grid.columns])), *signs} - {""})
     if not votes:
-        votes.update(currency_in(sign) for sign in re.findall(r"[$£€₹](?= ?\d)|\b(?:rs|chf|mad|dh|dirhams|rupees)\b", lower))
+        votes.update(
+            currency_in(sign) for sign in re.findall(r"[$£€₹](?= ?\d)|\b(?:rs|chf|mad|dh|dirhams|rupees)\b", lower)
+        )
     currency = votes.most_common(1)[0][0] if votes else ""
     if currency != DOLLAR:
         return currency

@@ -32,12 +32,16 @@ _CLAUSE_BREAK = re.compile(
     r"\b(?:and|compared?|versus|vs|from|over|than|while|but|due|matur\w+|through|by|until)\b|[;,]"
 )
 _NOT_ITS_PERIOD = re.compile(r"\b(?:due|matur\w+|expir\w+|through|until|act of)(?: in| on)? $")
-_NAMED_BY_YEAR = re.compile(r" (?:(?!the|and|in|of|our|we|to|for|under)\w+ ){0,2}(?:notes|plan|program|authorization|facility|act|agreement)\b")
+_NAMED_BY_YEAR = re.compile(
+    r" (?:(?!the|and|in|of|our|we|to|for|under)\w+ ){0,2}(?:notes|plan|program|authorization|facility|act|agreement)\b"
+)
 _TWO_LENGTHS = re.compile(r"(\w+)-? and (\w+)[ -](months?|weeks?)")
 _COMPARISON = re.compile(r"\b(?:compared (?:to|with)|versus|vs\.?|from|over|than) (?:\w+ ){0,6}$")
 _YEAR_BEFORE = re.compile(r"(?:\w+ ){0,6}?(?:(?:prior|previous|last)[ -](?:fiscal )?year|a year (?:ago|earlier))")
 _PER_SHARE_AFTER = re.compile(r"\)? (?:per|a) (?:[\w-]+ ){0,3}?(?:share|unit)\b| par value")
-_SHARES_AFTER = re.compile(r" (?:(?!per|of|in|and|to|for)[\w-]+ ){0,3}?(?:shares|options|[rp]sus|stock units|warrants)\b")
+_SHARES_AFTER = re.compile(
+    r" (?:(?!per|of|in|and|to|for)[\w-]+ ){0,3}?(?:shares|options|[rp]sus|stock units|warrants)\b"
+)
 LEAD_WORDS = 14  # enough for the subject of most sentences
 LENGTH_REACH = 32  # characters from "three months" to the date that it belongs to
 
@@ -176,9 +180,9 @@ def _numbers(sentence: str, cased: str, dates: list[_Mention], setting: ProseSet
         numbers.append(_Number(first, last, start, number, currency, mark, lead_end=first))
     for one, following in zip(numbers[-2::-1], numbers[:0:-1], strict=True):
         # "$5 to $7 million": the last mark serves both.
-        if not one.mark and (one.currency or not following.currency) and abs(one.number) < 1000:
-            if _RANGE_GAP.fullmatch(sentence, one.end, following.start):
-                one.mark = following.mark
+        bare = not one.mark and (one.currency or not following.currency) and abs(one.number) < 1000
+        if bare and _RANGE_GAP.fullmatch(sentence, one.end, following.start):
+            one.mark = following.mark
     return numbers
 
 
@@ -190,7 +194,11 @@ def _is_name(sentence: str, start: int, end: int, liberal: bool) -> bool:
         return True
     if liberal:
         return len(digits) <= 2 and bool(_REFERENCE.search(before))
-    if before[-1:].isalpha() or before[-1:] in ("-", "–", "/", ":", "#", "‑", "§") or re.match(r"[-‑/:(A-Za-z]|\) ?\d", after):
+    if (
+        before[-1:].isalpha()
+        or before[-1:] in ("-", "–", "/", ":", "#", "‑", "§")
+        or re.match(r"[-‑/:(A-Za-z]|\) ?\d", after)
+    ):
         return True
     if re.match(r" (?:weeks|months) end", after) or not (re.match(r",? [a-z]|[,.;)]", after) or "," in digits):
         return True
@@ -232,7 +240,9 @@ def _lists(sentence: str, numbers: list[_Number]) -> list[list[_Number]]:
 def _date_lists(sentence: str, mentions: list[_Mention]) -> list[list[_Mention]]:
     runs: list[list[_Mention]] = []
     for mention in mentions:
-        if runs and (runs[-1][-1].end == mention.start or _DATE_GAP.fullmatch(sentence, runs[-1][-1].end, mention.start)):
+        if runs and (
+            runs[-1][-1].end == mention.start or _DATE_GAP.fullmatch(sentence, runs[-1][-1].end, mention.start)
+        ):
             runs[-1].append(mention)
         else:
             runs.append([mention])
@@ -273,6 +283,8 @@ def _measure(sentence: str, number: _Number, numbers: list[_Number], setting: Pr
         return currency, scale
     small = 0.01 if number.mark in CENT_MARKS else 1.0
     fine = bool(re.search(r"\.\d\d", sentence[number.start : number.end])) or small < 1
-    if _PER_SHARE_AFTER.match(sentence, list_end if fine else number.end) or (fine and PER_SHARE_WORDS.search(sentence)):
+    if _PER_SHARE_AFTER.match(sentence, list_end if fine else number.end) or (
+        fine and PER_SHARE_WORDS.search(sentence)
+    ):
         return currency + PER_SHARE, small
     return currency, small if fine or sentence.startswith(" per ", number.end) else setting.stated.money or 1.0

@@ -24,6 +24,7 @@ _SCALE = re.compile(
     r"|(?<![\d.,])(?<!\d )(?P<zeros>000(?:,000)?|(?<=['’])00)(?![\d,.]\d|\d)"
 )
 _STATING = re.compile(rf"(?:\bin|\ben|\(|^|{_SIGN}|dollars|amounts?|shares|\d{{4}})[ .,]*$")
+_CLOSING = re.compile(r"\)|,? except| of (?:u\.?s\.? )?dollars|$")
 _SHARES = re.compile(r"(?<!per )(?<!per-)(?<!per common )\b(?:shares?|units|options|awards|rsus)\b(?! (?:price|value))")
 _MONEY = re.compile(r"dollar|amounts|[$£€]|value")
 _UNSCALED = re.compile(r"\b(?:in (?:whole|actual) \w+|in (?:u\.?s\.? )?dollars\b(?! per)|en (?:dirhams|dhs?|mad)\b)")
@@ -47,9 +48,8 @@ def stated_scale(text: str) -> Stated:
     money = shares = None
     previous_end = 0
     for found in _SCALE.finditer(text):
-        if found["word"] and not _STATING.search(text[max(0, found.start() - 12) : found.start()]):
-            if not (found["plural"] and re.match(r"\)|,? except| of (?:u\.?s\.? )?dollars|$", text[found.end() :])):
-                continue
+        if found["word"] and not _states_scale(found, text):
+            continue
         scale = _scale_of(found)
         lead = text[previous_end : found.start()]
         subject = _CLAUSES.split(lead)[-1]
@@ -64,6 +64,12 @@ def stated_scale(text: str) -> Stated:
     if not money and _UNSCALED.search(text):
         money = 1.0
     return Stated(money, shares, currency_in(text))
+
+
+def _states_scale(word: re.Match[str], text: str) -> bool:
+    """As against "millions of customers"."""
+    led_up_to = _STATING.search(text[max(0, word.start() - 12) : word.start()])
+    return bool(led_up_to or (word["plural"] and _CLOSING.match(text, word.end())))
 
 
 def _scale_of(found: re.Match[str]) -> float:

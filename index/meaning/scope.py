@@ -18,7 +18,8 @@ HEADROOM = 5  # a borrowed scale must not make a figure many times larger than a
 _SCALE_WORD = re.compile(r"illions|housands|illiers|akhs|undreds|rores|000|ILLIONS|HOUSANDS|nearest")
 _BLANKET = re.compile(
     r"unless otherwise|except (?:as|where) (?:otherwise )?(?:noted|indicated|stated)|\btabular\b"
-    r"|\b(?:amounts|figures|dollars|values|statements)\b[^.]{0,60}\b(?:are|is|been) (?:\w+ )?(?:\w+ )?(?:in|to the nearest)\b"
+    r"|\b(?:amounts|figures|dollars|values|statements)\b[^.]{0,60}\b(?:are|is|been) (?:\w+ )?(?:\w+ )?(?:in"
+    r"|to the nearest)\b"
 )
 _FOOTNOTED = re.compile(r"(?:\(?\w\) )?(?:[\w ]{0,30} are )?([Ii]n (?:thousands|millions|billions))[.,]")
 _SIGNED = re.compile(r"[$£€¥₹]")
@@ -47,7 +48,8 @@ def scales_of(placed: list[Placed], decimal_comma: bool) -> list[Stated]:
             continue
         stated = own[at]
         in_columns = any(stated_scale(column).money for column in block.columns)
-        if not stated.money and not in_columns:
+        by_row = bool(block.rows[0].cells and stated_scale(block.rows[0].label).money) and not blanket.money
+        if not (stated.money or in_columns or by_row):
             nearby = last if block.page - last_page <= NEARBY_PAGES else Stated()
             if entry.follows and not entry.introduction and _alike(block, entry.follows):
                 borrowed = last
@@ -74,6 +76,9 @@ def _own_scale(table: Placed, following: list[Placed]) -> Stated:
     stated = stated_scale(table.block.stub)
     for text in (*reversed(table.caption), table.introduction):
         stated = stated.over(stated_scale(text))
+    for column in table.block.columns:
+        if "except" in column:  # a note for the whole table, though it stands over some columns only
+            stated = stated.over(stated_scale(column))
     for entry in following:
         if not isinstance(entry.block, Text):
             break
@@ -89,17 +94,27 @@ def _is_signed(grid: Grid) -> bool:
 def _alike(grid: Grid, before: Placed) -> bool:
     assert isinstance(before.block, Grid)
     same_shape = len(grid.columns) == len(before.block.columns) or not any(grid.columns)
-    return same_shape and (_is_signed(grid) >= _is_signed(before.block) or not any(grid.columns) or grid.columns == before.block.columns)
+    same_shape = same_shape or min(len(grid.columns), len(before.block.columns)) > 5
+    return same_shape and (
+        _is_signed(grid) >= _is_signed(before.block) or not any(grid.columns) or grid.columns == before.block.columns
+    )
 
 
 def _largest(grid: Grid, decimal_comma: bool) -> float:
-    figures = (parse_figure(cell.text, decimal_comma) for row in grid.rows for cell in row.cells)
+    """Among the columns that show a currency sign, if any does: the others may count shares."""
+    cells = [cell for row in grid.rows for cell in row.cells]
+    signed = {cell.column for cell in cells if _SIGNED.search(cell.text)}
+    figures = (parse_figure(cell.text, decimal_comma) for cell in cells if cell.column in signed or not signed)
     return max((abs(figure.number) for figure in figures if figure and not figure.mark), default=0.0)
 
 
 def _distinctive(grid: Grid) -> set[str]:
     texts = (cell.text.strip("$£€()-– ") for row in grid.rows for cell in row.cells)
-    return {text for text in texts if len(text) >= DISTINCTIVE_LENGTH and text[-1] != "%" and text[-3] != "." and not text.endswith("000")}
+    return {
+        text
+        for text in texts
+        if len(text) >= DISTINCTIVE_LENGTH and text[-1] != "%" and text[-3] != "." and not text.endswith("000")
+    }
 
 
 def _scaled_figures(placed: list[Placed], own: list[Stated], decimal_comma: bool) -> tuple[dict[str, float], float]:
@@ -130,10 +145,18 @@ def _blanket_note(placed: list[Placed], at: int) -> str:
         return ""
     for sentence in re.split(r"(?<=[a-z)]{2}\.) ", block.text):
         rounded = re.sub(r"to the nearest (\w+)", r"in \1s", sentence)
-        if stated_scale(rounded).money and _BLANKET.search(sentence.lower()) and not re.search(r"following table|:$", sentence):
+        if (
+            stated_scale(rounded).money
+            and _BLANKET.search(sentence.lower())
+            and not re.search(r"following table|:$", sentence)
+        ):
             return rounded
     bracketed = re.search(r"\([^()]*\)(?: ?\((?:continued|unaudited)\))?$", block.text, re.IGNORECASE)
-    if bracketed and stated_scale(bracketed[0]).money and (block.prominence or block.text[0] == "(" or ITEM.match(block.text)):
+    if (
+        bracketed
+        and stated_scale(bracketed[0]).money
+        and (block.prominence or block.text[0] == "(" or ITEM.match(block.text))
+    ):
         following = [entry.block for entry in placed[at + 1 : at + 3]]
         if placed[at].running or (following and all(isinstance(other, Text) for other in following)):
             return bracketed[0]
@@ -144,4 +167,6 @@ def _bare_amounts(block: Block) -> int:
     """Votes that prose writes "$3,588" for millions. Prose that spells out "million" means dollars by it."""
     if not isinstance(block, Text) or "$" not in block.text:
         return 0
-    return sum(-2 if word else 1 for word in re.findall(r"\$ ?\d[\d,]*(?:\.\d)?(?!\d|[.,]\d)( ?[mb]illion)?", block.text))
+    return sum(
+        -2 if word else 1 for word in re.findall(r"\$ ?\d[\d,]*(?:\.\d)?(?!\d|[.,]\d)( ?[mb]illion)?", block.text)
+    )

@@ -14,7 +14,9 @@ TOTAL = re.compile(r"(?:sub-?|grand )?total\b|net cash\b|cash (?:flows? )?(?:pro
 _MARKERS = re.compile(r"(?: ?(?:\( ?(?:[a-z]|\d{1,2})(?: ?, ?(?:[a-z]|\d{1,2}))* ?\),?|\[\d\]|[*†‡]+))+(?=:?$| \()")
 _LEADERS = re.compile(r"(?: ?[.…·_]){3,}|…")
 _NOTE_REFERENCE = re.compile(r" ?\((?:see )?notes? \d[\w, ]*\)", re.I)
-_PLACEHOLDER = re.compile(r"(?:commitments|contingencies)(?:,| and) .{0,20}(?:contingen|commitments)", re.I)  # covers no rows
+_PLACEHOLDER = re.compile(
+    r"(?:commitments|contingencies)(?:,| and) .{0,20}(?:contingen|commitments)", re.I
+)  # covers no rows
 _FILLER = frozenset("total subtotal net cash flow from by in of and the for used provided to use generated".split())
 _PERIOD_FILLER = frozenset(
     "for the ended ending as of at on fiscal year years period and end unaudited restated".split()

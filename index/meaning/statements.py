@@ -14,7 +14,8 @@ _TITLES: dict[Statement, re.Pattern[str]] = {
     "equity": re.compile(rf"{_OF}(?:changesin)?[a-z]{{0,50}}(?:equity|holdersdeficit|netassetsattrib)|equitystatement|variationdescapitaux"),
     "income": re.compile(
         rf"{_OF}(?:net)?(?:operations|income|earnings|loss|profit)|(?<!comprehensive)(?:income|earnings)statement"
-        r"|profit(?:and|or)?loss(?:account|statement)|comptederésultat|^cpc|comptedeproduitsetcharges|financialresultsfor"
+        r"|profit(?:and|or)?loss(?:account|statement)|comptederésultat|^cpc|comptedeproduitsetcharges"
+        r"|financialresultsfor"
         r"|consolidatedresultsofoperations$"
     ),
     "comprehensive_income": re.compile(rf"{_OF}(?:other|total)?comprehensive|comprehensiveincomestatement"),
@@ -92,7 +93,8 @@ def _candidates(tables: list[Placed]) -> list[_Candidate]:
         if titled:
             kind, title = titled[-1]
             if not _SECONDARY.search(re.sub(r"except.*|(?:per)?sharedata", "", title)) and not any(
-                re.search(r"parent|guarantor|consolidating|as a percent", line, re.IGNORECASE) for line in (*table.caption, *table.headings[-2:])
+                re.search(r"parent|guarantor|consolidating|as a percent", line, re.IGNORECASE)
+                for line in (*table.caption, *table.headings[-2:])
             ):
                 in_notes = any(re.match(r"note \d", heading, re.IGNORECASE) for heading in table.headings)
                 last = candidates[-1] if candidates else None

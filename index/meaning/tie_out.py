@@ -21,16 +21,17 @@ class Total:
     """A printed total, checked against the figures above it."""
 
     fact: Fact
-    foots: bool
     quoted: bool  # it does not foot here, but the same figure does elsewhere, as in a summary of a statement
     nearest: float  # the sum of the run of figures above it that comes closest
+
+    @property
+    def foots(self) -> bool:
+        return self.fact.foots
 
 
 def tie_out(facts: Sequence[Fact]) -> list[Fact]:
     """The facts, with `foots` and `repeated` set."""
-    footing: set[int] = set()
-    for run in _runs(facts, down=True):
-        footing |= _foot(run, facts)
+    footing = footing_cells(facts)
     for run in _runs(facts, down=False):
         footing |= _cross_foot(run, facts)
     repeated = _repeated(facts)
@@ -41,12 +42,16 @@ def tie_out(facts: Sequence[Fact]) -> list[Fact]:
     ]  # fmt: skip
 
 
+def footing_cells(facts: Sequence[Fact]) -> set[int]:
+    """The positions of the totals that add up down a column, and of their parts."""
+    return {at for run in _runs(facts, down=True) for at in _foot(run, facts)}
+
+
 def totals(facts: Sequence[Fact]) -> list[Total]:
     """Every figure that is labelled a total and has at least two figures above it to add."""
     checked = []
     proved = {_identity(fact) for fact in facts if fact.foots and fact.period}
     for run in _runs(facts, down=True):
-        footing = _foot(run, facts)
         for position, at in enumerate(run):
             fact = facts[at]
             if position < 2 or not _is_total(fact) or fact.unit == RATIO or not fact.value:
@@ -56,8 +61,7 @@ def totals(facts: Sequence[Fact]) -> list[Total]:
             above = [facts[other].value for other in run[:position]]
             sums = [sum(above[start:]) for start in range(max(0, position - MOST_ADDENDS), position - 1)]
             nearest = min(sums, key=lambda total: abs(total - fact.value))
-            foots = at in footing or fact.foots
-            checked.append(Total(fact, foots, not foots and _identity(fact) in proved, nearest))
+            checked.append(Total(fact, not fact.foots and _identity(fact) in proved, nearest))
     return sorted(checked, key=lambda total: (total.fact.block, total.fact.place))
 
 
@@ -150,9 +154,9 @@ def _cross_foot(run: list[int], facts: Sequence[Fact]) -> set[int]:
     for total, parts in ((run[-1], run[:-1]), (run[0], run[1:])):
         values = [facts[at].value for at in parts]
         target = facts[total].value
-        if sum(map(bool, values)) > 1 and target:
-            if abs(sum(values) - target) <= _slack(target, _last_digit(facts[total]), len(parts), False):
-                return set(run)
+        slack = _slack(target, _last_digit(facts[total]), len(parts), False)
+        if target and sum(map(bool, values)) > 1 and abs(sum(values) - target) <= slack:
+            return set(run)
     return set()
 
 
@@ -166,7 +170,7 @@ def _repeated(facts: Sequence[Fact]) -> set[int]:
     for at, fact in enumerate(facts):
         if fact.period and fact.value:
             groups[_identity(fact)].append(at)
-    repeated = set()
+    repeated: set[int] = set()
     for group in groups.values():
         if len(group) < 2:
             continue

@@ -13,24 +13,31 @@ _PERCENT = re.compile(r"(?<![\d.])(?<!\d )%|\bpercent(?:age)?s?\b(?! of completi
 _BASIS_POINTS = re.compile(r"(?<!\d )\b(?:bps|basis points)\b")
 _RATE = re.compile(r"\b(?:margins?|rates?|yields?|growth|return on|volatility|ratios?|roe|roa|roic|mix|taux)\b")
 PER_SHARE_WORDS = re.compile(
-    r"\bper[ -](?:[\w-]+ ){0,4}?(?:share|unit|ads|option|award)\b|\b[ed]ps\b|/share|par action"
-    r"|\b(?:exercise|share|stock|strike|closing|grant|average|market) price|\bprice range|grant[ -]date fair value|average fair value"
+    r"\bper[ -](?:[\w-]+ ){0,4}?(?:share|unit|ads|option|award)\b|\b[ed]ps\b|/share|par action\b"
+    r"|\b(?:exercise|share|stock|strike|closing|grant|average|market) price|\bprice range"
+    r"|grant[ -]date fair value|average fair value"
 )
-_QUOTED_PER_SHARE = re.compile(r"\d ?(?:¢|p|cents|pence)? (?:par value )?per\b|par value|\bper share of [$£€]")
+_QUOTED_PER_SHARE = re.compile(
+    r"\d ?(?:¢|p|cents|pence)? (?:par value )?per\b|par value|\bper share of [$£€]|[$£€] ?[\d.]+ \w+ per\b"
+)
 _NUMERATOR = re.compile(r"\b(?:used (?:in|to|for)|for (?:basic|diluted|the purpose|comput|calcul)|numerator)")
 _SHARES = re.compile(
     r"\b(?:number|no\.?|nombre) (?:of |d['’])(?:[\w-]+ ){0,3}?(?:shares|options|units|securities|awards|rsus|actions)"
     r"|weighted[ -]*average\b.{0,50}\b(?:shares|stock outstanding|units)|\bshares (?:used|outstanding|in issue)"
-    r"|^(?:total |average |basic |diluted |common |ordinary )+shares\b(?!,| issued| repurchased)|\bshare count"
+    r"|^(?:total |average |basic |diluted )+(?:common |ordinary )?shares\b(?!,| issued| repurchased)|\bshare count"
     r"|\bdenominator\b|\bdilutive (?:effect|securities|shares|potential|common)|\banti-?dilutive|effect of dilut"
     r"|\bshares (?:of common stock )?outstanding|\(shares\)|\(in shares\)|outstanding shares"
 )
 _SHARES_COLUMN = re.compile(r"\b(?:shares|options|units|rsus?|psus?|awards|warrants|sars)\b")
-_AMOUNT = re.compile(r"\b(?:amount|value|cost|capital|expense|price|reserve|proceeds|treasury shares|own shares)\b|[$£€]")
+_AMOUNT = re.compile(
+    r"\b(?:amount|value|cost|capital|expense|price|reserve|proceeds|treasury shares|own shares)\b|[$£€]"
+)
 _COUNT = re.compile(
     r"\b(?:number|no\.|#) of\b|\bheadcount\b|^(?:total |full-time |part-time )*(?:employees|stores|branches)$"
-    r"|\((?:in )?(?:years|days|months|times)\)|\bin (?:years|days|months)\b|\b(?:contractual|expected|remaining|useful) "
-    r"(?:life|lives|term)\b|\bsquare f(?:ee|oo)t|\bstore count|^days\b|\b(?:gallons|tons|tonnes|barrels|[km]wh|acres)\b|(?:^|\d )(?:number|no\.)$|\bsq\.? ?f"
+    r"|\((?:in )?(?:years|days|months|times)\)|\bin (?:years|days|months)\b|\b(?:contractual|expected|remaining"
+    r"|useful) "
+    r"(?:life|lives|term)\b|\bsquare f(?:ee|oo)t|\bstore count|^days\b|\b(?:gallons|tons|tonnes|barrels|[km]wh"
+    r"|acres)\b|(?:^|\d )(?:number|no\.)$|\bsq\.? ?f"
 )
 _CENTS = re.compile(r"\b(cents|pence)\b|\((p|c|¢)\)|(?:^| )(p|¢)$")
 PER_SHARE_DECIMALS = 2  # amounts in millions are printed with one decimal at most, amounts per share with two
@@ -49,7 +56,7 @@ class Hints(NamedTuple):
     per_share: bool
     vague: bool  # a price or value that may be per share or in all
     shares: bool
-    count: bool
+    counts: bool  # things, or lengths of time
     bare_number: bool  # a count that does not say of what
     cents: str  # the currency whose hundredths they are
 
@@ -58,7 +65,9 @@ class Hints(NamedTuple):
 def hints_of(label: str, column: bool = False) -> Hints:
     text = _EXCEPTIONS.sub("", label.lower())
     per_share = bool(PER_SHARE_WORDS.search(text)) and not _QUOTED_PER_SHARE.search(text)
-    shares = bool(_SHARES.search(text)) and not re.search(r"\d{3}|par value|\bvalue of\b|\bcost\b", text[:200])
+    shares = bool(_SHARES.search(text)) and not re.search(
+        r"\d,\d{3}|[1-9]\d\d|par value|\bvalue of\b|\bcost\b|repurchases|proceeds|payments?\b", text[:200]
+    )
     if column and re.search(r"[$£€]", text):
         shares = False
     elif column and not shares:
@@ -75,10 +84,23 @@ def hints_of(label: str, column: bool = False) -> Hints:
         per_share=per_share and not shares and not _NUMERATOR.search(text),
         vague=per_share and not re.search(r"\bper\b|[ed]ps|/", text),
         shares=shares,
-        count=not shares and bool(_COUNT.search(text)),
+        counts=not shares and bool(_COUNT.search(text)),
         bare_number=bool(re.search(r"\b(?:number|no\.)(?! of)", text)),
         cents=CENT_MARKS[(cents[1] or cents[2] or cents[3]).removesuffix("s")] if cents else "",
     )
+
+
+class Traits(NamedTuple):
+    """What holds for a whole table."""
+
+    stated: Stated
+    currency: str  # the report's
+    money: bool  # it shows a currency, or is a primary statement
+    coarse: bool  # it is scaled, and many of its figures have too few decimals to be per share
+    per_share_title: bool
+    per_share_rows: bool
+    of_awards: bool  # its title speaks of shares or options
+    of_things: bool  # it counts something other than money
 
 
 class Surroundings(NamedTuple):
@@ -87,18 +109,14 @@ class Surroundings(NamedTuple):
     row: Hints
     column: Hints
     section: Hints
-    table: Stated
-    currency: str  # the report's
-    money: bool  # whether the table holds amounts of money at all
-    percent_above: bool  # the column's run of figures began with a percent sign
-    coarse: bool  # most of the table's figures have too few decimals to be per share
-    about: Hints  # from the table's title
-    signed: bool  # a currency sign is printed on this figure's row
+    table: Traits
+    in_percent: bool  # the figure is in a run of percentages
+    signed: bool  # a currency sign is printed on its row
 
 
 def measure(figure: Figure, around: Surroundings) -> tuple[str, float]:
     """A cell's unit and scale."""
-    row, column, section = around.row, around.column, around.section
+    row, column, section, table = around[:4]
     if figure.mark in PERCENT_MARKS:
         return RATIO, PERCENT_MARKS[figure.mark]
     if figure.mark in COUNT_MARKS:
@@ -106,29 +124,30 @@ def measure(figure: Figure, around: Surroundings) -> tuple[str, float]:
     if not figure.currency and not figure.mark and (percent := _bare_percent(figure, around)):
         return RATIO, percent
     local = row.stated.over(column.stated.over(section.stated))
-    stated = local.over(around.table)
-    printed = figure.currency or column.stated.currency or around.table.currency
-    currency = resolve_currency(printed, around.currency) or "USD"
-    own = SCALE_WORDS.get(figure.mark)
-    fine = figure.decimals >= PER_SHARE_DECIMALS
+    printed = figure.currency or column.stated.currency or table.stated.currency
+    currency = resolve_currency(printed, table.currency) or "USD"
     if figure.mark in CENT_MARKS:
         return resolve_currency(CENT_MARKS[figure.mark], currency) + PER_SHARE, 0.01
-    if not figure.currency and _counts_shares(around):
-        return SHARES, own or _share_scale(figure, local, around.table)
-    if not figure.currency and column.count:
-        return NUMBER, own or column.stated.money or _count_scale(figure, around)
+    own = SCALE_WORDS.get(figure.mark)
+    if not figure.currency and _column_or_row_counts_shares(around):
+        return SHARES, own or _share_scale(figure, local, table.stated)
+    if not figure.currency and column.counts:
+        return NUMBER, own or column.stated.money or _count_scale(figure, table)
+    fine = figure.decimals >= PER_SHARE_DECIMALS
     if not own and _is_per_share(figure, around, fine):
         return currency + PER_SHARE, 0.01 if row.cents or column.cents or section.cents else 1.0
     if not figure.currency and not around.signed:
         if section.shares and not row.stated.currency:
-            return SHARES, own or _share_scale(figure, local, around.table)
-        if row.count or section.count:
-            return NUMBER, own or local.money or _count_scale(figure, around)
+            return SHARES, own or _share_scale(figure, local, table.stated)
+        if row.counts or section.counts:
+            return NUMBER, own or local.money or _count_scale(figure, table)
         if row.rate and fine:
             return NUMBER, 1.0
-    if fine and around.coarse and not own and not local.money and abs(figure.number) < LARGEST_BARE_PERCENT:
-        return currency + PER_SHARE if around.signed else NUMBER, 1.0
-    return currency if around.money or printed or local.currency or (stated.money and not around.about.count) else NUMBER, own or stated.money or 1.0
+    if fine and table.coarse and not own and not local.money and abs(figure.number) < LARGEST_BARE_PERCENT:
+        return currency + PER_SHARE if around.signed or table.per_share_rows else NUMBER, 1.0
+    scale = local.money or table.stated.money
+    is_money = table.money or printed or local.currency or (scale and not table.of_things)
+    return currency if is_money else NUMBER, own or scale or 1.0
 
 
 def _bare_percent(figure: Figure, around: Surroundings) -> float:
@@ -136,29 +155,32 @@ def _bare_percent(figure: Figure, around: Surroundings) -> float:
         return 0.0
     if around.column.percent and not around.column.stated.money:
         return around.column.percent
-    if around.percent_above and not (around.row.count or around.row.stated.money):
+    if around.in_percent and not (around.row.counts or around.row.stated.money):
         return 0.01
     return 0.0 if around.signed else around.row.percent or around.section.percent
 
 
 def _is_per_share(figure: Figure, around: Surroundings, fine: bool) -> bool:
-    row, column, section = around.row, around.column, around.section
+    row, column, section, table = around[:4]
     if row.per_share:
-        return fine or not (row.stated.money or (row.vague and (around.table.money or 1) > 1))
+        scale = row.stated.money or (table.stated.money if row.vague else None)
+        return fine or (scale or 1) == 1
     if abs(figure.number) >= LARGEST_PER_SHARE:
         return False
     if column.per_share:
         return fine or not column.stated.money
     if section.per_share:
         return fine or figure.nil or bool(section.cents or row.cents or column.cents)
-    return bool(row.cents or column.cents) or (around.about.per_share and fine)
+    return bool(row.cents or column.cents) or (table.per_share_title and fine)
 
 
-def _counts_shares(around: Surroundings) -> bool:
-    row, column, table = around.row, around.column, around.table
+def _column_or_row_counts_shares(around: Surroundings) -> bool:
+    row, column, _, table = around[:4]
     if column.shares or (row.shares and not column.per_share):
         return True
-    return (around.about.shares and column.count and column.bare_number) or bool(table.shares and not (table.money or around.money or column.count or column.per_share))
+    if column.counts:
+        return table.of_awards and column.bare_number
+    return bool(table.stated.shares) and not (table.stated.money or table.money or column.per_share)
 
 
 def _share_scale(figure: Figure, local: Stated, table: Stated) -> float:
@@ -166,7 +188,7 @@ def _share_scale(figure: Figure, local: Stated, table: Stated) -> float:
     return scale if abs(figure.number) * scale < MOST_SHARES or table.shares == scale else 1.0
 
 
-def _count_scale(figure: Figure, around: Surroundings) -> float:
+def _count_scale(figure: Figure, table: Traits) -> float:
     """In a table with no money in it, the stated scale can only be meant for the counts."""
-    scale = around.table.money or 1.0
-    return 1.0 if around.money or abs(figure.number) * scale > MOST_THINGS else scale
+    scale = table.stated.money or 1.0
+    return 1.0 if table.money or abs(figure.number) * scale > MOST_THINGS else scale

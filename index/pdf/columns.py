@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from index.meaning.figures import is_year
 from index.pdf.lines import Line, Phrase, amounts_of, phrase_of
 
+FULL_GAP = 0.5  # font sizes between two well-filled columns, at least
 STRAY_GAP = 1.6  # font sizes: a dash centred in a column lies this close to figures that are set to its right
 
 
@@ -15,15 +16,18 @@ class Column:
     outer: float  # the left edge with currency signs included
     rows: set[int] = field(default_factory=set)
 
-    @property
-    def centre(self) -> float:
-        return (self.outer + self.right) / 2
+    def absorb(self, other: "Column") -> None:
+        self.left, self.right = min(self.left, other.left), max(self.right, other.right)
+        self.outer = min(self.outer, other.outer)
+        self.rows |= other.rows
 
 
 def digits_left(figure: Phrase) -> float:
     """A currency sign is often set far to the left, at the edge of the column."""
     words = figure.words
-    return words[1].left if len(words) > 1 and not words[0].text[-1].isdigit() and len(words[0].text) < 4 else figure.left
+    return (
+        words[1].left if len(words) > 1 and not words[0].text[-1].isdigit() and len(words[0].text) < 4 else figure.left
+    )
 
 
 def find_columns(rows: list[Line]) -> list[Column]:
@@ -31,28 +35,31 @@ def find_columns(rows: list[Line]) -> list[Column]:
     columns: list[Column] = []
     # Narrow figures first: one that is too wide then joins a column and cannot fuse two.
     for left, figure, at in sorted(figures, key=lambda entry: entry[1].right - entry[0]):
+        own = Column(left, figure.right, figure.left, {at})
         touched = [column for column in columns if left < column.right and column.left < figure.right]
         if not touched:
-            columns.append(Column(left, figure.right, figure.left, {at}))
+            columns.append(own)
             continue
         column = max(touched, key=lambda column: column.right)
         column.rows.add(at)
-        if len(touched) == 1 or not any(other.rows & column.rows for other in touched if other is not column):
-            column.left, column.right = min(column.left, left), max(column.right, figure.right)
-            column.outer = min(column.outer, figure.left)
+        if not any(other.rows & column.rows for other in touched if other is not column):
+            column.absorb(own)
     merged: list[Column] = []
     for column in sorted(columns, key=lambda column: column.right):
-        last = merged[-1] if merged else None
-        if last and not last.rows & column.rows and (
-            column.left - last.right < STRAY_GAP * rows[0].size * (0.3 if min(len(last.rows), len(column.rows)) > 3 else 1)
-            or column.outer < last.left
-        ):
-            merged[-1] = Column(min(last.left, column.left), column.right, min(last.outer, column.outer), last.rows | column.rows)
+        if merged and _are_one(merged[-1], column, rows[0].size):
+            merged[-1].absorb(column)
         else:
             merged.append(column)
     for before, column in zip(merged, merged[1:], strict=False):
         column.outer = min(column.left, max(column.outer, before.right))
     return merged
+
+
+def _are_one(left: Column, right: Column, size: float) -> bool:
+    """Two runs of figures that never share a row, and lie close, are one column with mixed alignment."""
+    both_full = min(len(left.rows), len(right.rows)) > 3
+    close = right.left - left.right < size * (FULL_GAP if both_full else STRAY_GAP)
+    return not left.rows & right.rows and (close or right.outer < left.left)
 
 
 def column_of(figure: Phrase, columns: list[Column]) -> int:
@@ -82,7 +89,22 @@ def text_columns(rows: list[Line], columns: list[Column]) -> list[tuple[float, f
         (phrase.left, phrase.right)
         for row in rows
         for phrase in row.phrases[1:]
-        if not phrase.figure and len(phrase.text) > 1 and phrase.left > row.left + 8 * row.size
+        if not phrase.figure
+        and len(phrase.text) > 1
+        and phrase.left > row.left + 8 * row.size
         and not any(phrase.left < column.right and column.outer < phrase.right for column in columns)
     ]
     return cells if len(cells) > 0.4 * len(rows) else []
+
+
+def without_label_columns(columns: list[Column], rows: list[Line]) -> list[Column]:
+    """Numbers among the labels, such as a coupon or a line number, are no column of amounts."""
+    labels = [phrase for row in rows for phrase in row.phrases[:2] if not phrase.figure and len(phrase.text) > 5]
+    margin = min(row.left for row in rows) + rows[0].size
+    while len(columns) > 1:
+        first = columns[0]
+        reach = columns[1].left if first.left < margin else first.right
+        if sum(label.left < reach and label.right > first.right for label in labels) < max(1, 0.6 * len(first.rows)):
+            break
+        columns = columns[1:]
+    return columns

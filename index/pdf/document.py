@@ -38,7 +38,9 @@ def _open(path: Path, password: str | None) -> pypdfium2.PdfDocument:
         with path.open("rb") as file:
             start = file.read(1024)
         if b"%PDF" not in start:
-            raise TieoutError(f"{path.name} is {'not a PDF' if start else 'empty'}. Download or export it as a PDF again.")
+            raise TieoutError(
+                f"{path.name} is {'not a PDF' if start else 'empty'}. Download or export it as a PDF again."
+            )
         return pypdfium2.PdfDocument(path, password=password)
     except OSError as error:
         raise TieoutError(f"{path.name} cannot be opened ({error.strerror}). Check its permissions.") from error

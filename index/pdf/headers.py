@@ -23,7 +23,11 @@ def read_headers(
     """Each column's text, and the text that belongs to the table as a whole."""
     spanner = Spanner(columns, label_edge)
     stub: list[str] = []
+    wrapped = _wrapped_note(lines)
     for line in reversed(lines):
+        if line in wrapped:
+            stub.insert(0, line.text)
+            continue
         underlines = [] if _is_plain(line, spanner.extents) else _underlines(line, rules())
         phrases = [piece for phrase in line.phrases for piece in _split(phrase, columns, underlines, line.size)]
         phrases = [p for p in phrases if under(p, spanner.extents) or not under(p, wordy) or names_period(p.text)]
@@ -33,6 +37,16 @@ def read_headers(
         placed = spanner.place(over, line, underlines)
         stub[:0] = [phrase.text for phrase in phrases if phrase not in placed]
     return [re.sub(r"(?<=[a-z])- (?=[A-Za-z])", "-", text) for text in spanner.texts], " ".join(stub)
+
+
+def _wrapped_note(lines: list[Line]) -> list[Line]:
+    """A statement of scale that takes two lines."""
+    for pair in zip(lines, lines[1:], strict=False):
+        upper, lower = (line.text for line in pair)
+        opens = upper[0] == "(" and ")" not in upper and lower[-1] == ")"
+        if opens and all(len(line.phrases) == 1 for line in pair) and stated_scale(f"{upper} {lower}").money:
+            return list(pair)
+    return []
 
 
 def _is_plain(line: Line, extents: list[Extent]) -> bool:
@@ -75,10 +89,16 @@ def _split(phrase: Phrase, columns: list[Column], underlines: list[Extent], size
     """The headers of neighbouring columns, where they are set too close to be told apart by the gap alone."""
     words = phrase.words
     touched = [column for column in columns if phrase.left < column.right and column.outer - size < phrase.right]
-    if len(words) == 1 or not touched or (phrase.text[0] == "(" and phrase.text.count("(") == 1 and phrase.text[-1] == ")"):
+    if (
+        len(words) == 1
+        or not touched
+        or (phrase.text[0] == "(" and phrase.text.count("(") == 1 and phrase.text[-1] == ")")
+    ):
         return [phrase]
     dates = [found.span() for found in DATE.finditer(phrase.text.lower())]
-    next_dates = {start for (_, end), (start, _) in zip(dates, dates[1:], strict=False) if not phrase.text[end:start].strip(", ")}
+    next_dates = {
+        start for (_, end), (start, _) in zip(dates, dates[1:], strict=False) if not phrase.text[end:start].strip(", ")
+    }
     cuts, offset = [0], 0
     for at in range(1, len(words)):
         before, word = words[at - 1], words[at]
@@ -89,9 +109,14 @@ def _split(phrase: Phrase, columns: list[Column], underlines: list[Extent], size
         if wide or (len(touched) > 1 and (repeats or rule_ends)):
             cuts.append(at)
     if len(cuts) == 1 and len(touched) > 1:  # or each part ends where a column does
-        ends = [[at + 1 for at, word in enumerate(words) if abs(word.right - column.right) < 0.35 * size] for column in touched]
+        ends = [
+            [at + 1 for at, word in enumerate(words) if abs(word.right - column.right) < 0.35 * size]
+            for column in touched
+        ]
         if all(ends) and ends[-1][0] == len(words) and not names_period(phrase.text):
             cuts += [end[0] for end in ends[:-1]]
     if len(cuts) == 1 or len(cuts) > len(touched) + 1:
         return [phrase]
-    return [phrase_of(words[start:end]) for start, end in zip(cuts, [*cuts[1:], len(words)], strict=True) if end > start]
+    return [
+        phrase_of(words[start:end]) for start, end in zip(cuts, [*cuts[1:], len(words)], strict=True) if end > start
+    ]

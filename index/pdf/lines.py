@@ -24,6 +24,9 @@ _LEADING_GROUP = re.compile(rf"[{DASHES}(+ ]*\d{{1,3}}(?: \d{{3}})*")
 # A range fills a cell as a figure does, but is no single fact.
 _RANGE = re.compile(r"(?=.*[.%$])[$£€]? ?[\d.,]+ ?%? ?(?:[-–—]|to) ?[$£€]? ?[\d.,]+ ?%?")
 _SHORT_WORDS = frozenset(("and", "as", "for", "from", "in", "of", "the", "to", "was", "were"))
+_HEADING_FIGURE = re.compile(
+    r"(?:19|20)\d\d(?: ?(?:\(\w\)|\*+))+|\(?(?:[^\d\s]{1,4} ?)?000\)?|\d+ (?:years?|months?|days)", re.I
+)
 _FIGURE_START = frozenset(f"0123456789(.+$£€¥₹{DASHES}")
 
 
@@ -77,7 +80,9 @@ def box_of(first: Word, last: Word) -> Box:
 
 def phrase_of(words: list[Word]) -> Phrase:
     text = " ".join([word[4] for word in words])
-    figure = len(words) < 8 and (parse_figure(text) is not None or (text[-1] in "%0123456789" and bool(_RANGE.fullmatch(text))))
+    figure = len(words) < 8 and (
+        parse_figure(text) is not None or (text[-1] in "%0123456789" and bool(_RANGE.fullmatch(text)))
+    )
     return Phrase(words, text, words[0].left, words[-1].right, figure)
 
 
@@ -108,7 +113,9 @@ def _line(words: list[Word]) -> Line:
         if gap > PHRASE_GAP:
             run = [word]
             runs.append(run)
-        elif gap > KERNING_GAP and not ((len(word[4]) == 1 or len(run[-1][4]) == 1) and _is_split_word(run[-1], word, gap)):
+        elif gap > KERNING_GAP and not (
+            (len(word[4]) == 1 or len(run[-1][4]) == 1) and _is_split_word(run[-1], word, gap)
+        ):
             run.append(word)
         else:
             last = run[-1]
@@ -116,7 +123,12 @@ def _line(words: list[Word]) -> Line:
                 continue  # printed twice, to look bold
             # An "f" overhangs the space after it, and a currency sign starts a figure of its own.
             overhang = (last.text[-1] == "f" or word.text[0] in "fj") and min(len(last.text), len(word.text)) > 1
-            if gap < -0.6 or overhang or word.text in _SHORT_WORDS or (word.text[0] == "$" and last.text[-1] != "(" and not last.text.isupper()):
+            if (
+                gap < -0.6
+                or overhang
+                or word.text in _SHORT_WORDS
+                or (word.text[0] == "$" and last.text[-1] != "(" and not last.text.isupper())
+            ):
                 run.append(word)
             else:
                 run[-1] = last._replace(right=word.right, text=last.text + word.text)
@@ -162,7 +174,11 @@ def _is_prefix(text: str) -> bool:
 def _split_figures(phrase: Phrase, in_row: bool) -> list[Phrase]:
     """Figures set so close that they look like one phrase, and a currency sign close behind a label."""
     words = phrase.words
-    if len(words) == 1 or (phrase.figure and _RANGE.fullmatch(phrase.text) and words[-1].left - words[-2].right < THOUSANDS_GAP * words[-1].size):
+    if len(words) == 1 or (
+        phrase.figure
+        and _RANGE.fullmatch(phrase.text)
+        and words[-1].left - words[-2].right < THOUSANDS_GAP * words[-1].size
+    ):
         return [phrase]
     if phrase.text[0] not in _FIGURE_START or re.search(r"[A-Za-z]{2}", phrase.text):
         if in_row and _is_prefix(words[-1].text):
@@ -205,6 +221,3 @@ def amounts_of(line: Line) -> list[Phrase]:
 
 def _is_heading_figure(text: str) -> bool:
     return is_year(text) or bool(_HEADING_FIGURE.fullmatch(text))
-
-
-_HEADING_FIGURE = re.compile(r"(?:19|20)\d\d(?: ?(?:\(\w\)|\*+))+|\(?(?:[^\d\s]{1,4} ?)?000\)?|\d+ (?:years?|months?|days)", re.I)

@@ -18,7 +18,11 @@ def without_markers(words: list[Word]) -> list[Word]:
     if not words:
         return words
     usual = sorted(word[3] for word in words[::3])[len(words[::3]) * 3 // 4]
-    small = [word for word in words if word[3] < SMALLER * usual and (word[4] in _ORDINAL_ENDINGS or _MARKER.fullmatch(word[4]))]
+    small = [
+        word
+        for word in words
+        if word[3] < SMALLER * usual and (word[4] in _ORDINAL_ENDINGS or _MARKER.fullmatch(word[4]))
+    ]
     if not small:
         return words
     ordered = sorted(words, key=itemgetter(2))
@@ -40,6 +44,11 @@ def without_markers(words: list[Word]) -> list[Word]:
 
 
 def _marks(marker: Word, word: Word) -> bool:
-    if marker.size >= SMALLER * word.size or not LEAST_RAISE < (word.baseline - marker.baseline) / word.size < MOST_RAISE:
+    if (
+        marker.size >= SMALLER * word.size
+        or not LEAST_RAISE < (word.baseline - marker.baseline) / word.size < MOST_RAISE
+    ):
         return False
-    return -0.4 < (marker.left - word.right) / word.size < REACH or -0.4 < (word.left - marker.right) / word.size < REACH
+    return (
+        -0.4 < (marker.left - word.right) / word.size < REACH or -0.4 < (word.left - marker.right) / word.size < REACH
+    )

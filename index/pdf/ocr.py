@@ -18,7 +18,10 @@ SOUND_SHARE_OF_SCAN = 0.93  # a scanner's own OCR that gets more words wrong get
 FAINTEST_INK = 24  # of 255 shades
 PHOTOGRAPH_INK, PHOTOGRAPH_PIXELS = 0.4, 800  # a page so full is artwork, and any type on it is large
 BLANK_INK = 0.004  # of the pixels
-_SOUND = re.compile(r"(?<!\S)[(“\"'$£€+–—-]*(?:[^\W\d_][^\W\dA-Z_]*|[A-Z]+|[\d.,]+)(?:[-/’'&.,][^\W_]+)*[)%”\"'.,:;*]*(?!\S)|(?<!\S)[^\w\s](?!\S)")
+_SOUND = re.compile(
+    r"(?<!\S)[(“\"'$£€+–—-]*(?:[^\W\d_][^\W\dA-Z_]*|[A-Z]+|[\d.,]+)(?:[-/’'&.,][^\W_]+)*[)%”\"'.,:;*]*(?!\S)"
+    r"|(?<!\S)[^\w\s](?!\S)"
+)
 _UNMAPPED = re.compile("[\x00\x01\x03-\x08\x0b\x0e-\x1f\x7f-\x9f\ue000-\uefff\ufffd]")
 _LEADERS = re.compile(r"[._…=-]{2,}")
 SAMPLE_CHARACTERS = 800
@@ -74,5 +77,13 @@ def recognise(page: pypdfium2.PdfPage) -> Sheet:
         step = (right - left) / max(1, len(text))
         for found in re.finditer(r"\S+", text):
             start, end = left + found.start() * step, left + found.end() * step
-            words.append(Word(start, end + max(0, step - 0.3 * size) * (found.end() < len(text)), middle + 0.3 * size, size, found[0]))
+            words.append(
+                Word(
+                    start,
+                    end + max(0, step - 0.3 * size) * (found.end() < len(text)),
+                    middle + 0.3 * size,
+                    size,
+                    found[0],
+                )
+            )
     return Sheet(words, width, height, ocr=True)

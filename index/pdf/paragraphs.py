@@ -16,7 +16,11 @@ _SMALL_WORDS = frozenset("a an and as at by for from in of on or per the to with
 def read_paragraphs(lines: list[Line], margins: tuple[float, float], page: int, sheet: Sheet) -> list[Text]:
     if not lines:
         return []
-    pitches = sorted((below.baseline - above.baseline) / below.size for above, below in zip(lines, lines[1:], strict=False) if len(above.phrases[0].words) > 6)
+    pitches = sorted(
+        (below.baseline - above.baseline) / below.size
+        for above, below in zip(lines, lines[1:], strict=False)
+        if len(above.phrases[0].words) > 6
+    )
     pitch = min(max(pitches[len(pitches) // 4], 1.1), 2.1) if len(pitches) > 3 else 1.25
     groups = [[lines[0]]]
     for above, line in zip(lines, lines[1:], strict=False):
@@ -27,7 +31,10 @@ def read_paragraphs(lines: list[Line], margins: tuple[float, float], page: int, 
 
 
 def _starts_paragraph(above: Line, line: Line, pitch: float, left: float, right: float) -> bool:
-    if line.baseline - above.baseline > PARAGRAPH_GAP * pitch * line.size or abs(line.size - above.size) > 0.15 * line.size:
+    if (
+        line.baseline - above.baseline > PARAGRAPH_GAP * pitch * line.size
+        or abs(line.size - above.size) > 0.15 * line.size
+    ):
         return True
     opening, ending = line.phrases[0].text, above.phrases[-1].text
     if _BULLET.match(opening):
@@ -66,7 +73,11 @@ def _prominence(text: str, lines: list[Line]) -> float:
         return 0.0
     emphasis = min(line.emphasis for line in lines)
     numbered = re.match(r"(?:item|note|part) \w+\b", text, re.IGNORECASE)
-    if text[-1] in ",;" or (text[-1] in ".:" and not (emphasis and (numbered or len(text) < 60))) or _continues_sentence(text):
+    if (
+        text[-1] in ",;"
+        or (text[-1] in ".:" and not (emphasis and (numbered or len(text) < 60)))
+        or _continues_sentence(text)
+    ):
         return 0.0
     titled = len(lines) == 1 and all(not word[0].islower() or word in _SMALL_WORDS for word in text.split())
     if not (emphasis or text.isupper() or titled) or len(lines[0].phrases) > 2:

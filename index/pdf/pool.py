@@ -82,7 +82,9 @@ class PagePool:
             environment = os.environ | single | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
             command = [sys.executable, "-P", "-m", "index.pdf.worker"]
             pipe = subprocess.PIPE
-            self._own.worker = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=environment)
+            self._own.worker = subprocess.Popen(
+                command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=environment
+            )
             self._workers.append(self._own.worker)
         worker: subprocess.Popen[bytes] = self._own.worker
         return worker

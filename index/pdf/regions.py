@@ -94,6 +94,8 @@ def _stands_alone(side: list[list[Phrase]], beside: int) -> bool:
         return True
     rows = [line for line in side if line[-1].figure]
     labels = [line[0].text for line in rows if _is_wordy(line[0]) and not line[0].text[0].isdigit()]
+    if len(labels) >= 2 and filling and len(side) < 4 * FEWEST_LINES:  # a short table under its introduction
+        return True
     return len(set(labels)) > max(FEWEST_LINES, 0.45 * len(labels)) and len(labels) > 0.3 * len(rows)
 
 

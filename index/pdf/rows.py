@@ -34,7 +34,9 @@ def read_rows(lines: list[Line], columns: list[Column], sheet: Sheet) -> list[Ro
         last = joined[-1] if joined else None
         following = drafts[at + 1] if at + 1 < len(drafts) else None
         if last and not last.figures and _wraps(last, draft, full):
-            joined[-1] = _Draft(join_lines(last.label, draft.label), draft.figures, last.indent, draft.line, draft.right)
+            joined[-1] = _Draft(
+                join_lines(last.label, draft.label), draft.figures, last.indent, draft.line, draft.right
+            )
         elif last and last.figures and not draft.figures and _hangs_below(last, draft, following):
             last.label, last.line = join_lines(last.label, draft.label), draft.line
         else:
@@ -63,16 +65,29 @@ def _cell(figure: Phrase, columns: list[Column], sheet: Sheet) -> Cell:
 
 def _draft(line: Line, columns: list[Column]) -> _Draft:
     figures = [figure for figure in amounts_of(line) if figure.right > columns[0].left]
-    edge = figures[0].left if figures else columns[0].right
-    words = [phrase for phrase in line.phrases if phrase.left < edge]
-    if figures:  # text in a column of figures, such as "n/a", is no part of the label
-        words = [phrase for at, phrase in enumerate(words) if phrase.right < columns[0].left + 1 or not at and phrase.left < columns[0].outer - line.size]
-        if not words or (len(words) == 1 and words[0].figure):  # the label may follow a column of references
-            words = [phrase for phrase in line.phrases if phrase.left < figures[-1].left and not phrase.figure and len(phrase.text) > 4] or words
-    if len(words) > 1 and _ENUMERATOR.fullmatch(words[0].text):
-        words = words[1:]
-    label = " ".join(phrase.text for phrase in words if phrase.text not in ("$", "£", "€"))
-    return _Draft(label, figures, words[0].left if words else line.left, line, words[-1].right if words else 0.0)
+    phrases = _label_phrases(line, figures, columns[0])
+    if len(phrases) > 1 and _ENUMERATOR.fullmatch(phrases[0].text):
+        phrases = phrases[1:]
+    if not phrases:
+        return _Draft("", figures, line.left, line, 0.0)
+    label = " ".join(phrase.text for phrase in phrases if phrase.text not in ("$", "£", "€"))
+    return _Draft(label, figures, phrases[0].left, line, phrases[-1].right)
+
+
+def _label_phrases(line: Line, figures: list[Phrase], first: Column) -> list[Phrase]:
+    if not figures:
+        return [phrase for phrase in line.phrases if phrase.left < first.right]
+    # Text in a column of figures, such as "n/a", is no part of the label.
+    leading = [
+        phrase
+        for phrase in line.phrases
+        if phrase.left < figures[0].left
+        and (phrase.right < first.left + 1 or (phrase is line.phrases[0] and phrase.left < first.outer - line.size))
+    ]
+    if len(leading) > 1 or (leading and not leading[0].figure):
+        return leading
+    # The label may follow a column of figures, such as the number of shares held.
+    return [p for p in line.phrases if p.left < figures[-1].left and not p.figure and len(p.text) > 4] or leading
 
 
 def _attach_off_baseline(drafts: list[_Draft]) -> list[_Draft]:
@@ -88,8 +103,19 @@ def _attach_off_baseline(drafts: list[_Draft]) -> list[_Draft]:
             below = drafts[at + 1] if at + 1 < len(drafts) else None
             if above and (not above.figures or not draft.label):
                 kept.pop()
-                draft = _Draft(join_lines(above.label, draft.label), above.figures + draft.figures, above.indent, draft.line, above.right)
-            if below and not below.figures and below.line.baseline - draft.line.baseline < reach and not _leads(below, drafts[at + 2 : at + 3], reach):
+                draft = _Draft(
+                    join_lines(above.label, draft.label),
+                    above.figures + draft.figures,
+                    above.indent,
+                    draft.line,
+                    above.right,
+                )
+            if (
+                below
+                and not below.figures
+                and below.line.baseline - draft.line.baseline < reach
+                and not _leads(below, drafts[at + 2 : at + 3], reach)
+            ):
                 indent = draft.indent if draft.label else below.indent
                 draft = _Draft(join_lines(draft.label, below.label), draft.figures, indent, below.line, below.right)
                 used = at + 1
@@ -111,9 +137,15 @@ def _is_open(label: str) -> bool:
 
 def _wraps(above: _Draft, below: _Draft, full: float) -> bool:
     """Whether a line without figures is the start of the next line's label, and not a sub-heading."""
-    if "par value" in above.label and re.match(r"[\d,. ]*(?:authori[sz]ed|issued|outstanding|shares)", below.label, re.I):
+    if "par value" in above.label and re.match(
+        r"[\d,. ]*(?:authori[sz]ed|issued|outstanding|shares)", below.label, re.I
+    ):
         return True
-    if not below.label or above.label.endswith(":") or below.line.baseline - above.line.baseline > 1.4 * WRAP_PITCH * below.line.size:
+    if (
+        not below.label
+        or above.label.endswith(":")
+        or below.line.baseline - above.line.baseline > 1.4 * WRAP_PITCH * below.line.size
+    ):
         return False
     if _continues(below.label) or (_is_open(above.label) and above.label[-1] not in "–—"):
         return True
@@ -132,4 +164,6 @@ def _hangs_below(above: _Draft, below: _Draft, following: _Draft | None) -> bool
         return False
     if following and following.figures and _continues(following.label) and not _is_open(above.label):
         return False
-    return bool(above.label) and (_continues(below.label) or _is_open(above.label) or bool(re.fullmatch(r"\(.*\)", below.label)))
+    return bool(above.label) and (
+        _continues(below.label) or _is_open(above.label) or bool(re.fullmatch(r"\(.*\)", below.label))
+    )

@@ -76,7 +76,9 @@ class Spanner:
                 hugs = right - left < phrase.right - phrase.left + self._size  # underlined text, not a cell's border
                 if shared or hugs or left < self._label_edge - 12 * self._size:
                     return []
-                return [at for at, column in enumerate(self._columns) if left < (column.left + column.right) / 2 < right]
+                return [
+                    at for at, column in enumerate(self._columns) if left < (column.left + column.right) / 2 < right
+                ]
         return []
 
     def _by_repetition(self, phrases: list[Phrase]) -> list[Span]:
@@ -92,10 +94,18 @@ class Spanner:
                 groups[-1].append(at)
             else:
                 groups.append([at])
-        if len(groups) != len(phrases) or len(groups) < 2 or {len(group) for group in groups} != {max(2, len(groups[0]))}:
+        if (
+            len(groups) != len(phrases)
+            or len(groups) < 2
+            or {len(group) for group in groups} != {max(2, len(groups[0]))}
+        ):
             return []
         for phrase, group in zip(phrases, groups, strict=True):
-            if not self.extents[group[0]][0] - NEAR * self._size < phrase.centre < self.extents[group[-1]][1] + self._size:
+            if (
+                not self.extents[group[0]][0] - NEAR * self._size
+                < phrase.centre
+                < self.extents[group[-1]][1] + self._size
+            ):
                 return []
             if len(group) % 2 == 0 and self._is_centred_on_one(phrase):
                 return []
@@ -115,7 +125,9 @@ class Spanner:
             if spans[n] and not settled[n] and not self._heads_one_column(phrase, spans[n]):
                 taken = {at for other, span in enumerate(spans) if other != n for at in span}
                 spans[n] = self._centred_over(phrase, spans[n], taken)
-        self._spread_periods(phrases, spans, [n for n, phrase in enumerate(phrases) if _is_period(phrase) and not ruled[n]])
+        self._spread_periods(
+            phrases, spans, [n for n, phrase in enumerate(phrases) if _is_period(phrase) and not ruled[n]]
+        )
         return spans
 
     def _sits_on(self, phrase: Phrase, baseline: float) -> Span:
@@ -182,5 +194,7 @@ class Spanner:
             above, own = read_when(phrases[n].text, True), read_when(text, True)
             if (above.year and own.year) or (above.month and own.month) or (above.months and own.months):
                 continue
-            if not spans[n] or any(bool(read_when(self.texts[other], True).year) == bool(own.year) for other in spans[n]):
+            if not spans[n] or any(
+                bool(read_when(self.texts[other], True).year) == bool(own.year) for other in spans[n]
+            ):
                 spans[n] = [*spans[n], at]

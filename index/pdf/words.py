@@ -98,14 +98,18 @@ class TextLayer:
         self.text: str = self._layer.get_text_range() if count > 0 else ""
         if len(self.text) != count:  # offsets in the text must be character indices
             codes = map(_unicode, repeat(self._handle), range(count))
-            self.text = "".join(chr(code) if code < 0xD800 or 0xE000 <= code <= 0x10FFFF else "\ufffd" for code in codes)
+            self.text = "".join(
+                chr(code) if code < 0xD800 or 0xE000 <= code <= 0x10FFFF else "\ufffd" for code in codes
+            )
 
     @cached_property
     def hidden(self) -> bool:
         """Whether the text is invisible, as when a scanner has laid its own reading over the picture of the page."""
         places = range(0, len(self.text), max(1, len(self.text) // 7))
         objects = filter(None, (pdfium.FPDFText_GetTextObject(self._layer, at) for at in places))
-        return {pdfium.FPDFTextObj_GetTextRenderMode(text) for text in objects} == {pdfium.FPDF_TEXTRENDERMODE_INVISIBLE}
+        return {pdfium.FPDFTextObj_GetTextRenderMode(text) for text in objects} == {
+            pdfium.FPDF_TEXTRENDERMODE_INVISIBLE
+        }
 
     def sheets(self) -> list[Sheet]:
         """The page's main direction of reading first."""
@@ -151,8 +155,14 @@ class TextLayer:
         for at, baseline in enumerate(self._baselines(indices, direction).tolist()):
             character = text[start + at].translate(_LINE_END_HYPHEN)
             last = pieces[-1] if pieces else None
-            if last and abs(baseline - last.baseline) < 0.12 * last.size and -1 < (left[at] - last.right) / last.size < 0.4:
-                pieces[-1] = Word(last.left, right[at], last.baseline, max(last.size, size[at]), last.text + character, emphasis)
+            if (
+                last
+                and abs(baseline - last.baseline) < 0.12 * last.size
+                and -1 < (left[at] - last.right) / last.size < 0.4
+            ):
+                pieces[-1] = Word(
+                    last.left, right[at], last.baseline, max(last.size, size[at]), last.text + character, emphasis
+                )
             else:
                 pieces.append(Word(left[at], right[at], baseline, max(size[at], 0.1), character, emphasis))
         return pieces

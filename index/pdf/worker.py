@@ -22,7 +22,7 @@ def serve() -> None:
     current: tuple[Path, str | None] | None = None
     read = 0
     with ExitStack() as opened:
-        while sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
+        while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
             path, password, pages = pickle.load(sys.stdin.buffer)
             answer: list[list[Block] | None]
             try:

@@ -62,11 +62,10 @@ def check(pdf: Pdf, password: Password = None, as_json: AsJson = False) -> None:
         if as_json:
             say_json(fact_record(report, fact) | {"nearest_sum": total.nearest})
         else:
-            say(
-                f"{_place(fact)}: printed {fact.printed}; the nearest sum above it is {total.nearest / fact.scale:,.12g}"
-            )
+            say(f"{_place(fact)}: printed {fact.printed}; nearest sum above it {total.nearest / fact.scale:,.12g}")
     footing, quoted = sum(total.foots for total in checked), sum(total.quoted for total in checked)
-    summary = f"Of {counted(len(checked), 'total')}, {footing:,} foot, {quoted:,} foot where else they are printed, and {len(failing):,} do not."
+    summary = f"Of {counted(len(checked), 'total')}, {footing:,} foot here, {quoted:,} foot elsewhere"
+    summary += f" in the report, and {len(failing):,} do not."
     (complain if as_json else say)(summary if checked else f"{report.name} has no totals to check.")
 
 
