@@ -45,16 +45,18 @@ def cell_facts(grid: Grid, block: int, setting: Setting) -> list[Fact]:
     whens = column_whens(columns, table_when, setting.calendar)
     traits = _traits(grid, lines, figures, setting)
     percentages = _percentages(grid, lines, figures, setting)
+    signs = [any(figure and figure.currency for figure in row) for row in figures]
+    first_signed = lines[signs.index(True)].number if any(signs) and not setting.statement else 0
     facts = []
-    for line, row, row_when in zip(lines, figures, row_whens(lines, setting.statement), strict=True):
+    for line, row, signed, row_when in zip(lines, figures, signs, row_whens(lines, setting.statement), strict=True):
         section, marker = SECTION_JOINER.join(line.sections), marker_of(line.row)
         row_hints, section_hints = hints_of(line.label), _section_hints(line.sections)
-        signed = any(figure and figure.currency for figure in row)
         for (at, printed, bbox), figure in zip(line.row.cells, row, strict=True):
             if figure is None:
                 continue
             place = (line.number, at)
-            around = Surroundings(row_hints, column_hints[at], section_hints, traits, place in percentages, signed)
+            hints = row_hints, column_hints[at], section_hints
+            around = Surroundings(*hints, traits, place in percentages, line.number < first_signed, signed)
             unit, scale = measure(figure, around)
             period = setting.calendar.period(cell_when(whens[at], row_when, table_when, setting.statement))
             labels, where = Labels(line.label, columns[at], section, marker), Location(grid.page, bbox)

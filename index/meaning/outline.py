@@ -11,6 +11,7 @@ from index.meaning.sections import names_period, tidy_label
 RUNNING_PAGES = 5  # text in the same place on this many pages is a running header or footer
 EDGE_BLOCKS = 4  # how far from the top or bottom of a page such text is looked for
 SHORT_LINE = 160  # characters: a line of a caption, as against a paragraph
+SENTENCE_SPACES = 4  # with fewer, a line that ends in a colon or a full stop is a caption
 CAPTION_LINES = 5
 HEADING_PAGES = 6  # how long an unnumbered heading lasts; a cover's large type would otherwise cover everything
 ITEM_RANK, NOTE_RANK = 200.0, 100.0  # above any size of type
@@ -121,7 +122,7 @@ def _introduce(table: Placed, before: list[Placed]) -> None:
             continue
         if _is_footer(block.text):
             continue
-        is_sentence = not block.prominence and block.text[-1] in ".:" and " " in block.text[20:]
+        is_sentence = not block.prominence and block.text[-1] in ".:" and block.text.count(" ") >= SENTENCE_SPACES
         if is_sentence or len(block.text) > SHORT_LINE + 100 * (block.text[0] == "("):
             last = _SENTENCE_BREAK.split(block.text)
             announces = [part for part in last if re.search(r"\b(?:follow(?:s|ing)|tables?|below)\b|:$", part)]

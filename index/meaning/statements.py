@@ -11,7 +11,9 @@ from index.report import Statement
 _OF = r"statements?of(?:condensed|consolidated)*"
 _TITLES: dict[Statement, re.Pattern[str]] = {
     "cash_flow": re.compile(rf"{_OF}cashflow|cashflows?statement|fluxdetrésorerie"),
-    "equity": re.compile(rf"{_OF}(?:changesin)?[a-z]{{0,50}}(?:equity|holdersdeficit|netassetsattrib)|equitystatement|variationdescapitaux"),
+    "equity": re.compile(
+        rf"{_OF}[a-z]{{0,60}}(?:equity|holdersdeficit|netassetsattrib)|equitystatement|variationdescapitaux"
+    ),
     "income": re.compile(
         rf"{_OF}(?:net)?(?:operations|income|earnings|loss|profit)|(?<!comprehensive)(?:income|earnings)statement"
         r"|profit(?:and|or)?loss(?:account|statement)|comptederésultat|^cpc|comptedeproduitsetcharges"
@@ -19,15 +21,22 @@ _TITLES: dict[Statement, re.Pattern[str]] = {
         r"|consolidatedresultsofoperations$"
     ),
     "comprehensive_income": re.compile(rf"{_OF}(?:other|total)?comprehensive|comprehensiveincomestatement"),
-    "balance": re.compile(rf"balancesheet|{_OF}(?:financial(?:position|condition)|condition|assetsand)|^bilan|^(?:actif|passif)en|situationfinanci"),
-}  # fmt: skip
+    "balance": re.compile(
+        rf"balancesheet|{_OF}(?:financial(?:position|condition)|condition|assetsand)"
+        r"|^bilan|^(?:actif|passif)en|situationfinanci"
+    ),
+}
 _CONTENT: dict[Statement, re.Pattern[str]] = {
     "cash_flow": re.compile(r"operati\w+ activit|(?:by|from|in) operations|trésorerie"),
     "equity": re.compile(r"balance|\d{4}|beginning"),
-    "income": re.compile(r"\b(?:net|before|operating)\b.{0,20}(?:income|earnings|loss|profit|tax)|(?:profit|loss)\W* for|résultat"),
+    "income": re.compile(
+        r"\b(?:net|before|operating)\b.{0,20}(?:income|earnings|loss|profit|tax)|(?:profit|loss)\W* for|résultat"
+    ),
     "comprehensive_income": re.compile(r"comprehensive|(?:profit|loss)\W* for|net assets"),
-    "balance": re.compile(r"total\b.{0,30}(?:assets|liabilities|equity|actif|passif)|net assets|total général|^total$", re.M),
-}  # fmt: skip
+    "balance": re.compile(
+        r"total\b.{0,30}(?:assets|liabilities|equity|actif|passif)|net assets|total général|^total$", re.M
+    ),
+}
 _SECONDARY = re.compile(
     r"parent|guarantor|obligor|consolidating|summar|selected|supplement|analysis|information|highlights|data|reconcil"
     r"|nongaap|proforma|impact|effect|offbalance|offsetting|notesto|location|classif|overview|commonsize|average|review"

@@ -29,6 +29,7 @@ _SHARES = re.compile(
     r"|\bshares (?:of common stock )?outstanding|\(shares\)|\(in shares\)|outstanding shares"
 )
 _SHARES_COLUMN = re.compile(r"\b(?:shares|options|units|rsus?|psus?|awards|warrants|sars)\b")
+_OF_SHARES = re.compile(r"\bshares\b|\bshare (?:repurchases|issuances)")
 _AMOUNT = re.compile(
     r"\b(?:amount|value|cost|capital|expense|price|reserve|proceeds|treasury shares|own shares)\b|[$£€]"
 )
@@ -56,6 +57,7 @@ class Hints(NamedTuple):
     per_share: bool
     vague: bool  # a price or value that may be per share or in all
     shares: bool
+    of_shares: bool  # shares are what it is about, in number or in money
     counts: bool  # things, or lengths of time
     bare_number: bool  # a count that does not say of what
     cents: str  # the currency whose hundredths they are
@@ -84,6 +86,7 @@ def hints_of(label: str, column: bool = False) -> Hints:
         per_share=per_share and not shares and not _NUMERATOR.search(text),
         vague=per_share and not re.search(r"\bper\b|[ed]ps|/", text),
         shares=shares,
+        of_shares=bool(_OF_SHARES.search(text)),
         counts=not shares and bool(_COUNT.search(text)),
         bare_number=bool(re.search(r"\b(?:number|no\.)(?! of)", text)),
         cents=CENT_MARKS[(cents[1] or cents[2] or cents[3]).removesuffix("s")] if cents else "",
@@ -111,6 +114,7 @@ class Surroundings(NamedTuple):
     section: Hints
     table: Traits
     in_percent: bool  # the figure is in a run of percentages
+    above_signs: bool  # its row comes before the first with a currency sign, and so may not be money
     signed: bool  # a currency sign is printed on its row
 
 
@@ -177,6 +181,8 @@ def _is_per_share(figure: Figure, around: Surroundings, fine: bool) -> bool:
 def _column_or_row_counts_shares(around: Surroundings) -> bool:
     row, column, _, table = around[:4]
     if column.shares or (row.shares and not column.per_share):
+        return True
+    if around.above_signs and row.of_shares and not (column.per_share or row.per_share):
         return True
     if column.counts:
         return table.of_awards and column.bare_number

@@ -11,6 +11,7 @@ from index.report import Box
 # Distances are in multiples of the font size.
 SAME_LINE = 0.42  # a superscript is raised by less; the next line is at least twice as far
 PHRASE_GAP = 0.85  # wider than the spaces of justified text, mostly
+WIDEST_SPACE = 4.0
 KERNING_GAP = 0.07  # a narrower "space" lies inside a word
 LOOSE_KERNING_GAP = 0.19  # a true space is at least a fifth of the size
 THOUSANDS_GAP = 0.55  # a space that groups digits is never wider
@@ -133,10 +134,19 @@ def _line(words: list[Word]) -> Line:
             else:
                 run[-1] = last._replace(right=word.right, text=last.text + word.text)
         edge = word[1]
+    if len(runs) == len(words) > 2 and _is_justified(words):
+        runs = [words]
     phrases = [phrase_of(run) for run in runs]
     if len(phrases) > 1 or phrases[0].text[0] in _FIGURE_START:
         phrases = _tidy_figures(phrases, typical.size)
     return Line(phrases, typical.baseline, typical.size)
+
+
+def _is_justified(words: list[Word]) -> bool:
+    """A line of prose stretched across a narrow column has wide spaces, but they are all alike."""
+    gaps = [after.left - before.right for before, after in zip(words, words[1:], strict=False)]
+    alike = max(gaps) < min(1.15 * min(gaps), WIDEST_SPACE * words[0].size)
+    return alike and any(word.text.islower() and len(word.text) > 2 for word in words[1:])
 
 
 def _is_split_word(first: Word, second: Word, gap: float) -> bool:
