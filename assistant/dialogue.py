@@ -1,7 +1,8 @@
 """The dialogue manager: a question and the turns before it become the next turn."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from assistant.candidates.filing import MOST_COMPANIES, FilingCandidates
@@ -9,12 +10,11 @@ from assistant.candidates.situation import Situation
 from assistant.catalogue.companies import Companies
 from assistant.explain import answer
 from assistant.explain.wording import listed
-from assistant.expression import Source, operands
-from assistant.focus import subjects
-from assistant.glossary import Glossary, Term
-from assistant.language.words import content_words
+from assistant.glossary import Glossary
+from assistant.language.words import is_content, split_words
 from assistant.models.lexicon import shared_lexicon
 from assistant.models.pointer import program_model, propose
+from assistant.nearest import best_lines, interleaved, text_query
 from assistant.notices import notices_for
 from assistant.overview import key_figures, suggested_questions
 from assistant.passages import best_passages, nearest_passages, reranker
@@ -25,8 +25,9 @@ from index.errors import TieoutError
 from index.report import Report
 from index.search import Search
 
-MOST_SOURCES = 8
-IRRELEVANT = -7.0  # a reranker logit below which a passage has nothing to do with the question
+IRRELEVANT = -9.0  # a reranker logit below which a passage has nothing to do with the question
+NEAREST_PASSAGES = 3
+COMPANIES_LISTED = 8
 NO_REPORTS = "There is no report to answer from; add a PDF first."
 
 
@@ -42,16 +43,12 @@ class Dialogue:
     ) -> None:
         self.turns = list(turns)
         self._reports, self._search, self._glossary = reports, search, glossary
-        self._loading = 0.0
+        self._start = 0.0
 
     def ask(self, question: str) -> Turn:
-        program_model()
-        start, self._loading = time.perf_counter(), 0.0
-        try:
-            turn = self._answer(question)
-        except DefinitionError as error:
-            turn = Turn(question, question, "not_found", str(error))
-        self.turns.append(replace(turn, question=question, seconds=time.perf_counter() - start - self._loading))
+        self._start = time.perf_counter()
+        turn = self._answer(question)
+        self.turns.append(replace(turn, question=question, seconds=time.perf_counter() - self._start))
         return self.turns[-1]
 
     def suggestions(self) -> list[str]:
@@ -61,117 +58,88 @@ class Dialogue:
         companies = Companies(self._reports, self._glossary)
         return [turn for name in companies.reports for turn in key_figures(companies.calculator(name))]
 
+    @contextmanager
+    def _loading(self) -> Iterator[None]:
+        """Loading a model or indexing a report is left out of a turn's seconds."""
+        start = time.perf_counter()
+        yield
+        self._start += time.perf_counter() - start
+
     def _answer(self, question: str) -> Turn:
-        texts, glossary = self._without_definitions(question)
+        glossary, texts = self._glossary, []
+        for turn in self.turns:
+            text = turn.question
+            with suppress(TieoutError):  # it was refused when it was asked
+                text, glossary = _take_definitions(text, glossary)
+            texts.append(text)
+        try:
+            text, glossary = _take_definitions(question, glossary)
+        except TieoutError as error:
+            return Turn(question, question, "not_found", str(error))
         companies = Companies(self._reports, glossary)
-        if self.turns and self.turns[-1].readings and (reading := chosen_reading(question, self.turns[-1])):
-            turn = replace(
-                answer(question, reading.expression, self.turns[-1].presentation), move=reading.move, confidence=1.0
-            )
-        elif not self._reports:
-            return Turn(question, question, "not_found", NO_REPORTS)
-        else:
-            candidates = FilingCandidates(companies, self._search)
-            names = candidates.in_question(texts[-1], self.turns)
-            turn = self._for(names, texts, candidates) if names else self._for_each_company(texts, candidates)
+        turn = self._reply(question) or self._new_question([*texts, text], FilingCandidates(companies, self._search))
         return replace(turn, notices=notices_for(turn.expression, companies)) if turn.expression else turn
 
-    def _without_definitions(self, question: str) -> tuple[list[str], Glossary]:
-        """A definition holds for the rest of the conversation. One given alone asks for what it defines."""
-        glossary, texts = self._glossary, []
-        for at, text in enumerate((*(turn.question for turn in self.turns), question)):
-            terms: tuple[Term, ...] = ()
-            try:
-                text, terms = glossary.read_definitions(text)
-            except TieoutError as error:
-                if at == len(self.turns):
-                    raise DefinitionError(str(error)) from error
-            glossary = glossary.with_terms(terms)
-            texts.append(text or terms[-1].name if terms else text)
-        return texts, glossary
-
-    def _for(self, names: Sequence[str], texts: Sequence[str], candidates: FilingCandidates) -> Turn:
-        companies = candidates.companies
-        start = time.perf_counter()
-        candidates.prepare(names)
-        self._loading += time.perf_counter() - start
-        situation = candidates.situation(texts, self.turns, names)
-        turn = decide(texts[-1], propose(situation), situation, companies, self.turns)
-        if turn.kind not in ("passage", "not_found"):
-            return turn
-        named = [name for name in names if name in situation.questions[-1].companies] or names[:1]
-        reports = [report for name in named for report in companies.reports[name]]
-        query = self._query(texts[-1], situation, companies)
-        if turn.kind == "passage":
-            return self._quote(turn, query, reports, situation)
-        nearest = (
-            [quote.source for quote in nearest_passages(query, reports, self._search, 3)] if not turn.sources else []
+    def _reply(self, question: str) -> Turn | None:
+        reading = chosen_reading(question, self.turns[-1]) if self.turns and self.turns[-1].readings else None
+        if reading is None:
+            return None
+        return replace(
+            answer(question, reading.expression, self.turns[-1].presentation), move=reading.move, confidence=1.0
         )
-        return replace(turn, sources=_merged(turn.sources, _best_lines(situation), nearest))
 
-    def _for_each_company(self, texts: Sequence[str], candidates: FilingCandidates) -> Turn:
-        """Nothing says which company is meant."""
-        names = list(candidates.companies.reports)
-        if len(names) > MOST_COMPANIES:
-            text = (
-                f"Which company do you mean? The reports cover {listed([*names[:8], *['others'] * (len(names) > 8)])}."
-            )
-            return Turn(texts[-1], texts[-1], "clarify", text)
-        turns = [self._for([name], texts, candidates) for name in names]
+    def _new_question(self, texts: Sequence[str], candidates: FilingCandidates) -> Turn:
+        everyone, names = list(candidates.companies.reports), candidates.in_question(texts[-1], self.turns)
+        if names:
+            return self._about(names, self._completed(texts, candidates.companies), candidates)
+        if not everyone:
+            return Turn(texts[-1], texts[-1], "not_found", NO_REPORTS)
+        if len(everyone) > MOST_COMPANIES:
+            covered = listed([*everyone[:COMPANIES_LISTED], *["others"] * (len(everyone) > COMPANIES_LISTED)])
+            return Turn(texts[-1], texts[-1], "clarify", f"Which company do you mean? The reports cover {covered}.")
+        turns = [self._about([name], texts, candidates) for name in everyone]
         figures = [turn for turn in turns if turn.value is not None]
         if len(figures) > 1:
             return clarification(texts[-1], figures)
         return max(figures or turns, key=lambda turn: (turn.kind != "not_found", turn.confidence))
 
-    def _query(self, text: str, situation: Situation, companies: Companies) -> str:
-        """A question that names nothing that the reports speak of, such as "why?", is about the line in focus."""
-        question = situation.questions[-1]
-        words = [word for word, company in zip(question.words, question.companies, strict=True) if not company]
-        names = [companies.glossary.terms[key].name for key in dict.fromkeys(question.terms) if key]
-        extra = [name for name in names if not set(content_words(name)) <= set(words)]
-        lines = [line for turn in self.turns[-1:] for each in subjects(turn)[:1] if (line := companies.line(each.line))]
-        leans = not names and (len(content_words(text)) < 3 or not POINTING_WORDS.isdisjoint(words))
-        return " ".join([*words, *extra, *(line.label for line in lines if leans)])
+    def _completed(self, texts: Sequence[str], companies: Companies) -> Sequence[str]:
+        """A company's name in reply to "Which company?" completes the question before it."""
+        words = split_words(texts[-1])
+        only_a_name = all(
+            name or not is_content(word) for word, name in zip(words, companies.names.find(words), strict=True)
+        )
+        asked_which = self.turns and self.turns[-1].kind == "clarify" and not self.turns[-1].readings
+        return [*texts[:-1], f"{texts[-1]}: {texts[-2]}"] if asked_which and only_a_name else texts
 
-    def _quote(self, turn: Turn, query: str, reports: Sequence[Report], situation: Situation) -> Turn:
-        start = time.perf_counter()
-        reranker()
-        self._loading += time.perf_counter() - start
+    def _about(self, names: Sequence[str], texts: Sequence[str], candidates: FilingCandidates) -> Turn:
+        with self._loading():
+            program_model()
+            candidates.prepare(names)
+        situation = candidates.situation(texts, self.turns, names)
+        turn = decide(texts[-1], propose(situation), situation, candidates.companies, self.turns)
+        return turn if turn.value is not None else self._with_places(turn, names, situation, candidates.companies)
+
+    def _with_places(self, turn: Turn, names: Sequence[str], situation: Situation, companies: Companies) -> Turn:
+        """Quotes the passage that was asked for; for any other turn without a figure, cites the nearest places."""
+        question = situation.questions[-1]
+        named = [name for name in names if name in question.companies] or names[:1]
+        reports = [report for name in named for report in companies.reports[name]]
+        query = text_query(question, self.turns, companies)
+        if turn.kind != "passage":
+            nearest = [quote.source for quote in nearest_passages(query, reports, self._search, NEAREST_PASSAGES)]
+            others = [source for source in interleaved(best_lines(situation), nearest) if source not in turn.sources]
+            return replace(turn, sources=(*turn.sources, *others))
+        with self._loading():
+            reranker()
         quotes = best_passages(query, reports, self._search)
-        sources = _merged([quote.source for quote in quotes], _best_lines(situation))
+        sources = interleaved([quote.source for quote in quotes], best_lines(situation))
         if not quotes or quotes[0].relevance < IRRELEVANT:
             return replace(turn, kind="not_found", sources=sources)
         return replace(turn, text=quotes[0].source.text, sources=sources)
 
 
-POINTING_WORDS = frozenset(("that", "it", "this"))
-
-
-class DefinitionError(TieoutError):
-    """The question defines a metric in terms that the glossary lacks."""
-
-
-def _best_lines(situation: Situation) -> list[Source]:
-    """The figures behind the lines that best match the question."""
-
-    def strength(traits: dict[str, float]) -> float:
-        return traits.get("found by words", 0) + traits.get("term named", 0) + traits.get("line default", 0)
-
-    ranked = sorted(
-        situation.candidates, key=lambda c: -strength({**c.traits}) - c.wording.traits.get("consolidated", 0)
-    )
-    expressions = [
-        c.expression for c in ranked[:6] if c.expression and c.turn is None and not c.wording.traits.get("prose")
-    ]
-    return [operand.source for expression in expressions for operand in operands(expression) if operand.source]
-
-
-def _merged(*rankings: Sequence[Source]) -> tuple[Source, ...]:
-    """The best of each ranking in turn, and one source for each page."""
-    pages: dict[tuple[str, int], Source] = {}
-    ranked = [list({(s.report_id, s.page): s for s in reversed(ranking)}.values()) for ranking in rankings]
-    ranked = [sorted(best, key=list(ranking).index) for best, ranking in zip(ranked, rankings, strict=True)]
-    for rank in range(MOST_SOURCES):
-        for source in (ranking[rank] for ranking in ranked if rank < len(ranking)):
-            pages.setdefault((source.report_id, source.page), source)
-    return tuple(pages.values())[:MOST_SOURCES]
+def _take_definitions(question: str, glossary: Glossary) -> tuple[str, Glossary]:
+    """A definition holds for the rest of the conversation. One given alone asks for what it defines."""
+    rest, terms = glossary.read_definitions(question)
+    return rest or (terms[-1].name if terms else question), glossary.with_terms(terms)

@@ -71,6 +71,7 @@ def style_for(
     if presentation.decimals is not None:
         decimals = presentation.decimals
     elif printed and printed.exact:
+        as_printed *= scale == printed.scale or unit.endswith(PER_SHARE)  # in another scale, zeros are only noise
         decimals = max(as_printed, decimals_in(figure), usual * unit.endswith(PER_SHARE))
     elif is_rate or fractional or unit == DAYS:
         decimals = _trimmed(figure, usual, _decimals_for(figure, RATE_DIGITS))

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from sentence_transformers import CrossEncoder
 
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
-SHORTLIST, RERANKER_TOKENS = 24, 256  # what two cores read in well under a second
+SHORTLIST, RERANKER_TOKENS = 16, 224  # what two cores read in well under a second
 SEARCH_WEIGHT = 6.0  # the reranker's logits span about twenty, the search's scores about half of one
 QUOTE_CHARACTERS = 1400
 SHORT_PASSAGE = 500  # characters; after one shorter, such as the lead-in to a list, the quote runs on

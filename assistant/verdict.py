@@ -9,9 +9,10 @@ from assistant.catalogue.companies import Companies
 from assistant.explain import describe
 from assistant.explain.wording import listed
 from assistant.expression import Operand, operands
+from assistant.focus import subjects
 from assistant.moves import Proposal
 from assistant.outcomes import outcome
-from assistant.turn import Reading, Turn
+from assistant.turn import Reading, Subject, Turn
 
 SURE = 0.6  # the belief needed to give a figure
 CLOSE = 0.12  # the belief at which another reading is worth offering
@@ -58,9 +59,9 @@ def clarification(question: str, choices: Sequence[Turn]) -> Turn:
     numbered = [f"({number}) {reading.label}" for number, reading in enumerate(readings, 1)]
     text = f"Which do you mean: {' or '.join(numbered)}?" if len(readings) > 1 else f"Do you mean {listed(labels)}?"
     sources = tuple(dict.fromkeys(source for turn in choices for source in turn.sources))
-    return Turn(
-        question, question, "clarify", text, sources=sources, readings=readings, presentation=choices[0].presentation
-    )
+    sought = tuple(Subject(line, when.period if when else None) for line, when in subjects(choices[0]))
+    asking = Turn(question, question, "clarify", text, sources=sources, readings=readings, sought=sought)
+    return replace(asking, presentation=choices[0].presentation)
 
 
 def _pooled(outcomes: Sequence[tuple[Turn | None, float]]) -> list[Belief]:

@@ -23,6 +23,9 @@ class When(NamedTuple):
         year, quarter = divmod(self.ordinal - quarters, 4)
         return When(year, quarter + 1, 3)
 
+    def to_date(self) -> "When":
+        return When(self.year, self.quarter, 3 * self.quarter)
+
     def opening(self) -> "When":
         """The period whose closing balance this one opens with."""
         return self.quarters_back(max(1, self.months // 3))

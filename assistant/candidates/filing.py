@@ -11,6 +11,7 @@ from assistant.candidates.periods import PeriodTraits, periods_in_reach
 from assistant.candidates.situation import Candidate, Situation, Traits, Wording
 from assistant.catalogue.calculator import Calculator
 from assistant.catalogue.calendar import Readings, resolve
+from assistant.catalogue.catalogue import KEY_PARTS
 from assistant.catalogue.companies import Companies
 from assistant.catalogue.line import Line, fits_term, unit_kind
 from assistant.compose import value_of, when_of
@@ -18,7 +19,6 @@ from assistant.explain.programs import behind, without_abs
 from assistant.expression import Earlier, Expression, Operand, Operation
 from assistant.focus import RESULT_KEY, Figure, figure_of, period_in_focus, subjects
 from assistant.language.question import Question, read_question
-from assistant.language.spelling import spell_out
 from assistant.language.words import content_words, is_content, split_words
 from assistant.models.lexicon import shared_lexicon
 from assistant.moves import SPAN_MOVES
@@ -50,7 +50,7 @@ class FilingCandidates:
 
     def in_question(self, text: str, turns: Sequence[Turn]) -> list[str]:
         """The companies named, then those in focus. Empty if there are several and nothing says which is meant."""
-        named = self.companies.names.find(spell_out(split_words(text)))
+        named = self.companies.names.find(split_words(text))
         recent = (self.companies.owner(figure.line) for turn in turns[::-1] for figure in subjects(turn))
         known = [*filter(None, named), *(owner.catalogue.company for owner in recent if owner)]
         only = list(self.companies.reports) if len(self.companies.reports) == 1 else []
@@ -135,16 +135,18 @@ def _line_candidates(
     default = next(when for when, traits in reach.items() if "default" in traits)
     own = line_default(line, default, calculator)
     figures[own] = calculator.figure(line, own)
-    units = {calculator.glossary.terms[term].unit for term in question.terms if term}
+    units = set(question.term_units) - {""}
     shared = {
         "found by words": found.by_words,
         "found by meaning": found.by_meaning,
         "term named": bool(line.term) and line.term in question.terms,
+        "statement named": line.statement is not None and line.statement in question.statements,
     }
     shared["unit fits" if any(fits_term(line.unit, unit) for unit in units) else "unit clashes"] = bool(units)
     for when, figure in figures.items():
         traits = reach.get(when, {}) if when else {}
-        if figure or (when and (found.likely or ("named" in traits and not line.prose))):
+        undated_serves = None in line.cells and when and when.year == calculator.catalogue.latest.year
+        if figure or (when and not undated_serves and (found.likely or ("named" in traits and not line.prose))):
             traits = traits | shared | {"line default": when == own, "dated": when is not None}
             yield _candidate(figure, Figure(line.key, when), _wording(line), traits)
 
@@ -152,8 +154,7 @@ def _line_candidates(
 def line_default(line: Line, default: When, calculator: Calculator) -> When | None:
     """The period that a line is given for when none is named: the default one, or the nearest that it has."""
     latest = calculator.catalogue.latest
-    to_date = [When(when.year, when.quarter, 3 * when.quarter) for when in (default, latest)]
-    tried = (default, to_date[0], When(default.year, default.quarter, 3), latest, to_date[1], *line.whens)
+    tried = (default, default.to_date(), default.quarters_back(0), latest, latest.to_date(), *line.whens)
     return next((when for when in tried if calculator.figure(line, when)), None if line.cells else default)
 
 
@@ -177,6 +178,7 @@ def _wording(line: Line) -> Wording:
             kind.replace("_", " "): 1,
             "consolidated": line.consolidated,
             "statement": line.statement is not None,
+            "unprinted": not line.cells,
             "scoped": bool(line.scopes),
             "qualified": line.qualified,
             "adjusted": line.is_adjusted,
@@ -189,7 +191,7 @@ def _wording(line: Line) -> Wording:
             "balance": line.is_balance,
         }
         scope = " ".join(sorted(next(iter(line.scopes), ())))
-        company = line.key.partition("|")[0]
+        company = line.key.partition(KEY_PARTS)[0]
         _wordings[line] = Wording(line.row, line.column, line.section, line.context, line.term, company, scope, traits)
     return _wordings[line]
 

@@ -4,13 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from assistant.catalogue.calculator import ENDING_VARIANT, Calculator
+from assistant.catalogue.catalogue import KEY_PARTS
 from assistant.catalogue.line import Line, Scope
-from assistant.catalogue.retrieval import Clue
+from assistant.catalogue.retrieval import Clue, term_index
 from assistant.language.question import Question
 from assistant.language.words import is_content, stem
 from index.search import Search
 
 TABLE_ROUNDS, PROSE_ROUNDS, FOLLOW_UP_ROUNDS = (12, 5, 3), (9, 3), (8,)
+TERM_ROUNDS = (3, 1)
 FOCUS_WEIGHT = 0.6  # of the words of the line in focus, beside those of the question
 BY_MEANING, LINES_PER_ROW, NEAR_IN_MEANING = 4, 2, 0.45
 MOST_SCOPES = 3
@@ -25,7 +27,7 @@ class Found:
 
 
 def find_lines(question: Question, focus: Sequence[Line], calculator: Calculator, search: Search) -> dict[Line, Found]:
-    catalogue, dates = calculator.catalogue, question.period_positions
+    catalogue, dates = calculator.catalogue, question.settled_positions
     clues = [
         Clue(word, term)
         for at, (word, term, company) in enumerate(zip(question.words, question.terms, question.companies, strict=True))
@@ -58,22 +60,29 @@ def _lines_for_terms(
 ) -> Iterator[Line]:
     """The lines in focus, and each term named or in focus, for the company and each segment named or in focus."""
     catalogue = calculator.catalogue
-    yield from (line for line in focus if line.key.startswith(catalogue.company))
+    yield from (line for line in focus if line.key.startswith(catalogue.company + KEY_PARTS))
     named = [variant for term in question.terms if term for variant in (term, term + ENDING_VARIANT)]
-    terms = [
-        term for term in dict.fromkeys((*named, *(line.term for line in focus))) if term in calculator.glossary.terms
-    ]
+    leaning = [Clue(word, "", FOCUS_WEIGHT) for line in focus[:1] if line.term for word in line.row]
+    rounds = (clues, [*clues, *leaning]) if clues and leaning else (clues,)
+    near = [line.term for each in rounds for line, _ in term_index(calculator.glossary).best(each, TERM_ROUNDS)]
+    wanted = dict.fromkeys((*named, *(line.term for line in focus), *near))
+    terms = [term for term in wanted if term in calculator.glossary.terms]
     scopes = [
         *_named_scopes(clues, catalogue.scopes),
         *(scope for line in focus[:1] for scope in list(line.scopes)[:2]),
     ]
+
+    def is_reported(line: Line) -> bool:
+        latest = catalogue.latest
+        return bool(line.cells) or any(calculator.figure(line, when) for when in (latest, latest.to_date()))
+
     for term in terms:
         whole = calculator.term_line(term)
-        if whole.cells or term in named or calculator.figure(whole, catalogue.latest):
+        if is_reported(whole) or (term in named and calculator.glossary.terms[term].metric):
             yield whole
         for scope in dict.fromkeys(scopes):
             line = calculator.term_line(term, scope)
-            if catalogue.printed(term, scope) or calculator.figure(line, catalogue.latest):
+            if catalogue.printed(term, scope) or is_reported(line):
                 yield line
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from assistant.candidates.common import UNLABELLED, constant_candidate, meaning_of, value_traits
 from assistant.candidates.situation import Candidate, Situation, Traits, Wording
-from assistant.catalogue.prose_lines import prose_words
+from assistant.catalogue.sentences import prose_words
 from assistant.compose import value_of
 from assistant.expression import Earlier, Operand, fact_operand, operands
 from assistant.glossary import load_glossary

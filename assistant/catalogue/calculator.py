@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from assistant.catalogue.catalogue import KEY_PARTS, Catalogue
 from assistant.catalogue.line import BALANCE, WHOLE, Line, Scope, unit_kind
+from assistant.catalogue.retrieval import said_words
 from assistant.compose import add_up, apply, average, constant, value_of
 from assistant.expression import Expression, Operation, fact_operand
 from assistant.glossary import Apply, Const, Formula, Glossary, Ref, Term
@@ -46,6 +47,7 @@ class Calculator:
                 {"money": "USD", "per_share": "USD/share"}.get(term.unit, term.unit),
                 content_words(term.name),
                 section=content_words(part),
+                context=said_words(term),
                 term=key,
                 rank=0,
                 scopes={scope: part} if scope else {},

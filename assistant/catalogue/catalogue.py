@@ -5,16 +5,18 @@ from collections.abc import Container, Sequence
 from datetime import date
 from functools import cached_property
 
+from assistant.catalogue.consolidated import mark_stated_in_prose
 from assistant.catalogue.line import WHOLE, Line, Scope
 from assistant.catalogue.merging import merge_across_reports, merge_within_report
 from assistant.catalogue.prose_lines import prose_lines
-from assistant.catalogue.retrieval import WordIndex
+from assistant.catalogue.retrieval import WordIndex, said_words
 from assistant.catalogue.table_lines import table_lines
-from assistant.glossary import Term, load_glossary
+from assistant.glossary import Glossary, Term, load_glossary
 from assistant.language.spelling import Speller
 from assistant.when import When
 from index.report import Report
 
+CONTEXT_KEPT = 12  # words of a consolidated line's surroundings; the rest is what analysts call it
 KEY_PARTS = "|"
 LONGEST_PRINTED_NAME = 48  # characters; past that the glossary's name reads better than the row's
 
@@ -25,12 +27,7 @@ class Catalogue:
         self.company = company
         self.reports = sorted(reports, key=lambda report: (-latest_period(report).ordinal, report.id))
         self.latest = latest_period(self.reports[0])
-        self.lines = merge_across_reports(
-            [
-                [*merge_within_report(table_lines(r, glossary), glossary), *prose_lines(r, glossary)]
-                for r in self.reports
-            ]
-        )
+        self.lines = merge_across_reports([_lines_of(report, glossary) for report in self.reports])
         self.of_term: dict[str, list[Line]] = defaultdict(list)
         self.scopes: dict[Scope, str] = {}
         self._by_key: dict[str, Line] = {}
@@ -93,6 +90,8 @@ class Catalogue:
         if line.consolidated and term and self.term_key(term.key) not in self._by_key:
             printed = line.first.fact.labels.row if line.first else ""
             fits = " " in printed and len(printed) <= LONGEST_PRINTED_NAME and line.statement != "cash_flow"
+            fits = fits and not line.prose and not printed.isupper()
+            line.context = (*line.context[:CONTEXT_KEPT], *said_words(term))
             line.key, line.label = self.term_key(term.key), printed if fits else term.name
         else:
             assert line.first
@@ -104,6 +103,12 @@ class Catalogue:
         if line.term and not line.prose:
             self.of_term[line.term].append(line)
             self.scopes |= {scope: name for scope, name in line.scopes.items() if scope not in self.scopes}
+
+
+def _lines_of(report: Report, glossary: Glossary) -> list[Line]:
+    tables, prose = merge_within_report(table_lines(report, glossary), glossary), list(prose_lines(report, glossary))
+    mark_stated_in_prose(report, prose, tables, glossary)
+    return tables + prose
 
 
 def latest_period(report: Report) -> When:

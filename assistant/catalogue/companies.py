@@ -40,7 +40,8 @@ class Companies:
 
     @cached_property
     def names(self) -> Names:
-        return Names((alias, name) for name, reports in self.reports.items() for alias in self._aliases(name, reports))
+        aliases = ((alias, name) for name, reports in self.reports.items() for alias in self._aliases(name, reports))
+        return Names(aliases, shorthand=False)
 
     @cached_property
     def latest_year(self) -> int:
@@ -70,6 +71,7 @@ class Companies:
         short = [*(" ".join(words[:count]) for count in range(1, len(words))), "".join(words)]
         short += ["".join(word[0] for word in words)] if len(words) > 2 else []
         short += [*re.findall(r"^[A-Z][a-z]{3,}(?=[A-Z])", name), *(report.profile.ticker for report in reports)]
+        short += [re.split(r"[\W_]", report.name)[0] for report in reports if len(self.reports) == 1]
         everyday = {word for term in self.glossary.terms.values() for said in term.said for word in content_words(said)}
         yield from (
             alias for alias in short if len(alias) > 1 and not {*content_words(alias)} <= everyday | COMMON_FIRST_WORDS

@@ -2,10 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
+from statistics import mode
 
-from assistant.catalogue.line import Line, unit_kind
+from assistant.catalogue.line import Line, Printing, slot_of, unit_kind
 from assistant.glossary import Glossary, Term
 from assistant.language.words import stem, stems
+from index.report import Report
 
 # Notes on these subjects reuse the statements' labels for some other body of assets or results.
 OTHER_BOOKS = tuple(
@@ -40,6 +43,25 @@ def mark_consolidated(lines: Sequence[Line], glossary: Glossary) -> None:
     _mark_deducted_tax(chosen)
 
 
+def mark_stated_in_prose(report: Report, prose: Sequence[Line], tables: Sequence[Line], glossary: Glossary) -> None:
+    """Some items, such as advertising and headcount, are often given in a sentence and nowhere else."""
+    taken = {line.term for line in tables if line.consolidated}
+    of_term: dict[str, list[Line]] = defaultdict(list)
+    for line in prose:
+        if line.rank is not None and line.term not in taken and not glossary.terms[line.term].written:
+            of_term[line.term].append(line)
+    for lines in of_term.values():
+        best = max(lines, key=lambda line: (len(line.cells), max(abs(c[0].fact.value) for c in line.cells.values())))
+        term = glossary.terms[best.term]
+        if len(best.cells) < 2 and term.unit == "money" and term.statement:
+            continue  # a lone amount is as likely to be one deal's or one segment's
+        best.consolidated = True
+        if None in best.cells and (period := report.profile.period):
+            best.cells.setdefault(
+                slot_of(period), [Printing(report, replace(best.cells.pop(None)[0].fact, period=period))]
+            )
+
+
 def _recognise_long_labels(lines: Sequence[Line], glossary: Glossary) -> None:
     """Cash flow rows run on: "Depreciation of equipment, including software, and other amortization"."""
     rows = [line for line in lines if line.statement == "cash_flow"]
@@ -61,6 +83,8 @@ def _from_notes(lines: Sequence[Line], term: Term) -> Line | None:
     """A segment's figure is smaller than the company's, so the largest is taken."""
     own_words = {word for label in term.labels for word in stems(label)}
 
+    usual_end = mode(line.whens[0].ordinal for line in lines)
+
     def is_the_companys(line: Line) -> bool:
         assert line.first
         report, fact = line.first
@@ -69,7 +93,7 @@ def _from_notes(lines: Sequence[Line], term: Term) -> Line | None:
         return len(line.whens) > 1 and not line.is_adjusted and not any(subject <= words for subject in OTHER_BOOKS)
 
     def size(line: Line) -> tuple[int, float]:
-        return line.whens[0].ordinal, abs(line.at(line.whens[0])[0].fact.value)
+        return min(line.whens[0].ordinal, usual_end), abs(line.at(line.whens[0])[0].fact.value)
 
     return max(filter(is_the_companys, lines), key=size, default=None)
 

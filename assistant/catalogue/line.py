@@ -13,7 +13,6 @@ BALANCE = 0
 ADJUSTED = frozenset(
     ["adjusted", "nongaap", "organic", "core", "forma", "underlying", "constant", "comparable", "excluding", "managed"]
 )
-CHANGE = frozenset(["change", "changes", "increase", "decrease", "growth", "vs", "versus", "variance"])
 
 
 class Slot(NamedTuple):
@@ -57,6 +56,7 @@ class Line:
     consolidated: bool = False  # the company's own figure for the term
     qualified: bool = False  # its column says more than the period
     negated: bool = False  # a cost that can be either sign, printed as a deduction
+    is_change: bool = False  # a movement that the report has worked out, not a level
     prose: bool = False
     printings: int = 1
     cells: dict[Slot | None, list[Printing]] = field(default_factory=dict)  # the latest filing first
@@ -73,10 +73,6 @@ class Line:
     @property
     def is_balance(self) -> bool:
         return any(slot and slot.months == BALANCE for slot in self.cells)
-
-    @property
-    def is_change(self) -> bool:
-        return not CHANGE.isdisjoint(self.row[-3:] if self.prose else self.column)
 
     @property
     def whens(self) -> list[When]:

@@ -38,7 +38,9 @@ def merge_across_reports(reports: Sequence[Sequence[Line]]) -> list[Line]:
         counts = Counter(map(_identity, lines))
         for line in lines:
             identity = _identity(line)
-            kept = merged.setdefault(identity if counts[identity] == 1 and not line.prose else id(line), line)
+            kept = merged.setdefault(
+                identity if counts[identity] == 1 and (line.consolidated or not line.prose) else id(line), line
+            )
             if kept is not line:
                 for slot, printings in line.cells.items():
                     kept.cells.setdefault(slot, []).extend(printings)

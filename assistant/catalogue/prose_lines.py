@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterator
 
 from assistant.catalogue.line import Line, Printing, fits_term, slot_of
+from assistant.catalogue.sentences import SENTENCE_END, around, measured, prose_words
+from assistant.explain.wording import capitalised
 from assistant.glossary import Glossary
 from assistant.language.names import term_names
-from assistant.language.words import Words, content_words, split_words
+from assistant.language.words import Words, content_words, is_content
 from index.meaning.periods import words_beside_period
-from index.report import Fact, Report
+from index.report import NUMBER, SHARES, Fact, Report
 
-WORDS_BEFORE, WORDS_AFTER = 7, 4  # of a number: about what a table's row and column would hold
-SENTENCE_BEFORE, SENTENCE_AFTER = 30, 14
-LABEL_WORDS = 9
-SENTENCE_END = re.compile(r"(?<=[a-z)%\d]{2})\. (?=[A-Z])|[•▪●]")
+QUALIFIER_WORDS = 3  # after a number, as in "91% in Canada"; a longer phrase has gone on to something else
+QUOTED_WORDS = 8  # label a number whose subject cannot be made out
+PLAIN_WORDS = frozenset("total expense expenses cost costs consolidated worldwide full part time equivalent".split())
 # Words that lead from one period's figure to the next without changing the subject.
 LINKS = frozenset(
     content_words(
@@ -21,18 +22,6 @@ LINKS = frozenset(
         "during up down per share diluted million billion quarter months corresponding comparable ago"
     )
 )
-
-
-def around(report: Report, fact: Fact) -> tuple[str, str]:
-    """The sentence before a number, and after it."""
-    text, (start, end) = report.passages[fact.block].text, fact.place
-    return SENTENCE_END.split(text[max(0, start - 400) : start])[-1], SENTENCE_END.split(text[end : end + 200])[0]
-
-
-def prose_words(report: Report, fact: Fact) -> tuple[Words, Words, Words]:
-    """The words that lead up to a number, those that follow it, and those of its sentence."""
-    before, after = (tuple(w for w in content_words(side) if not w[0].isdigit()) for side in around(report, fact))
-    return before[-WORDS_BEFORE:], after[:WORDS_AFTER], before[-SENTENCE_BEFORE:] + after[:SENTENCE_AFTER]
 
 
 def prose_lines(report: Report, glossary: Glossary) -> Iterator[Line]:
@@ -57,20 +46,25 @@ def _only_links(gap: str, line: Line) -> bool:
 
 def _line(report: Report, fact: Fact, glossary: Glossary) -> Line:
     before, after = around(report, fact)
-    _, _, sentence = prose_words(report, fact)
-    lead, tail = (
-        tuple(w for w in content_words(" ".join(words_beside_period(side))) if w not in LINKS)
-        for side in (before, after)
+    subject, following, is_change = measured(before, after, fact.unit in (NUMBER, SHARES))
+    lead, _, sentence = prose_words(report, fact)
+    row, column = (tuple(filter(is_content, words)) for words in (subject, following if following != subject else ()))
+    heading = content_words(" ".join(report.passages[fact.block].headings[-1:]))
+    nearby = tuple(word for word in (*lead[-4:], *heading) if word not in LINKS and word not in row)
+    label = _as_printed(subject, f"{before} {after}") or f"“{' '.join(before.split()[-QUOTED_WORDS:])} …”"
+    label += f" ({_as_printed(following, after)})" if 0 < len(column) <= QUALIFIER_WORDS and row else ""
+    line = Line(f"Change in {label}" if is_change else label, fact.unit, row, column, nearby, sentence, prose=True)
+    line.is_change = is_change
+    keys = term_names(glossary).find(subject)
+    line.term = next((key for key in keys if key and fits_term(fact.unit, glossary.terms[key].unit)), "")
+    others = {word for word, key in zip(subject, keys, strict=True) if is_content(word) and key != line.term}
+    if line.term and others <= PLAIN_WORDS and not is_change:
+        line.rank = 0
+    return line
+
+
+def _as_printed(words: Words, sentence: str) -> str:
+    found = (
+        re.search(r"\W+".join(map(re.escape, filter(str.isalnum, words))), sentence, re.IGNORECASE) if words else None
     )
-    headings = content_words(" ".join(report.passages[fact.block].headings[-1:]))
-    near = (*split_words(after)[:3][::-1], *split_words(before)[-2 * WORDS_BEFORE :][::-1])
-    keys = term_names(glossary).find(near[::-1])[::-1]
-    term = next((key for key in keys if key and fits_term(fact.unit, glossary.terms[key].unit)), "")
-    quote = " ".join(
-        [
-            *before.split()[-LABEL_WORDS:],
-            "…",
-            *after.split()[: WORDS_AFTER if len(before) < 40 or fact.unit.islower() else 0],
-        ]
-    )
-    return Line(f"“{quote}”", fact.unit, lead[-WORDS_BEFORE:], tail[:WORDS_AFTER], headings, sentence, term, prose=True)
+    return capitalised(found[0] if found and found[0] else " ".join(words))

@@ -3,16 +3,19 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from assistant.catalogue.line import Line
-from assistant.language.words import stem
+from assistant.glossary import Glossary, Term
+from assistant.language.spelling import spell_out
+from assistant.language.words import Words, content_words, stem
 
 TABLE_WEIGHTS = (1.0, 0.85, 0.85, 0.45)  # row, column, section, context
-PROSE_WEIGHTS = (0.9, 0.9, 0.4, 0.6)
+PROSE_WEIGHTS = (1.0, 0.85, 0.6, 0.55)
 TERM_WEIGHT = 4.0  # of naming a line's glossary term, about that of a fairly rare word
 WHOLE_ROW_BONUS = 3.0  # "Revenue" answers "revenue" better than "Deferred revenue, net of billings" does
 
@@ -21,6 +24,17 @@ class Clue(NamedTuple):
     word: str
     term: str = ""  # that the word helps to name
     weight: float = 1.0
+
+
+def said_words(term: Term) -> Words:
+    return tuple(dict.fromkeys(word for name in (term.name, *term.said) for word in spell_out(content_words(name))))
+
+
+@lru_cache(maxsize=32)
+def term_index(glossary: Glossary) -> "WordIndex":
+    """For a term that a question names in words of its own."""
+    terms = glossary.terms.values()
+    return WordIndex([Line(t.name, t.unit, content_words(t.name), context=said_words(t), term=t.key) for t in terms])
 
 
 class WordIndex:
@@ -46,8 +60,8 @@ class WordIndex:
         )
         self._prose = np.array([line.prose for line in lines], np.bool_)
 
-    def __contains__(self, word: str) -> bool:
-        return stem(word) in self._postings
+    def count(self, word: str) -> int:
+        return len(self._postings.get(stem(word), ((),))[0])
 
     def best(self, clues: Sequence[Clue], counts: Sequence[int], prose: bool = False) -> list[tuple[Line, float]]:
         """A round for each count. Each round drops the words that the last one's best line explained, so that a

@@ -14,6 +14,7 @@ from index.meaning.sections import SECTION_JOINER
 from index.report import Fact, Report, Table
 
 TITLE_WORDS = 24
+CHANGE = frozenset("change changes increase decrease growth vs versus variance".split())
 STATEMENT_NAMES = {"income": "income statement", "balance": "balance sheet", "cash_flow": "cash flow statement"}
 DATE_FILLER = re.compile(
     r"\b(?:(?:for|as) (?:the|of|at)|at|fiscal|years?|periods?|end(?:ed|ing)|unaudited|audited|quarters?|[1-4]q|q[1-4]"
@@ -100,6 +101,7 @@ def _line(row: str, section: str, column: str, unit: str, table: Table, glossary
         tuple(word for word in dict.fromkeys(words) if not word[0].isdigit()),
         statement=table.statement,
         qualified=bool(row and scope_of(column)) or "%" in column,
+        is_change=not CHANGE.isdisjoint(content_words(column)),
     )
     parts = [*section.split(SECTION_JOINER), column, row]
     if own := glossary.recognise(row or column, section, unit, table.statement):

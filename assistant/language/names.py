@@ -1,6 +1,6 @@
 """Finds known names, of glossary terms or of companies, among a question's words."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from functools import lru_cache
 
 from assistant.glossary import Glossary
@@ -29,22 +29,26 @@ def _telling(words: Words) -> list[tuple[int, str]]:
 
 
 class Names:
-    def __init__(self, names: Iterable[tuple[str, str]]) -> None:
-        """From (name, key) pairs. Of two that are spelled alike, the later wins."""
-        self._keys = {tuple(word for _, word in _telling(spell_out(split_words(name)))): key for name, key in names}
+    def __init__(self, names: Iterable[tuple[str, str]], shorthand: bool = True) -> None:
+        """From (name, key) pairs. Of two that are spelled alike, the later wins.
+
+        Without `shorthand` the names are looked for as typed: a company's "Inc" is not income.
+        """
+        spell = spell_out if shorthand else tuple
+        self._keys = {tuple(word for _, word in _telling(spell(split_words(name)))): key for name, key in names}
         self._longest = max(map(len, self._keys), default=0)
 
-    def find(self, words: Words, taken: Container[int] = ()) -> Words:
+    def find(self, words: Words) -> Words:
         """For each word, the key of the longest name that covers it, or ""."""
-        telling = [(at, word) for at, word in _telling(words) if at not in taken]
+        telling = _telling(words)
         keys = [""] * len(words)
         for length in range(min(self._longest, len(telling)), 0, -1):
             for start in range(len(telling) - length + 1):
                 run = telling[start : start + length]
                 key = self._keys.get(tuple(word for _, word in run))
                 if key and not any(keys[at] for at, _ in run):
-                    for at, _ in run:
-                        keys[at] = key
+                    first, last = run[0][0], run[-1][0]
+                    keys[first : last + 1] = [key] * (last + 1 - first)
         return tuple(keys)
 
 

@@ -11,13 +11,22 @@ from assistant.language.words import Words, split_words
 from assistant.turn import Presentation
 
 NO_NAMES = Names(())
+STATEMENT_NAMES = {
+    "income": "income statement|statement of income|statement of operations|statement of earnings|P&L|P&L statement"
+    "|profit and loss|profit and loss statement|profit and loss account|statement of profit or loss",
+    "balance": "balance sheet|statement of financial position|statement of financial condition",
+    "cash_flow": "cash flow statement|statement of cash flows|CF statement|cashflow statement",
+}
+STATEMENTS = Names((name, key) for key, names in STATEMENT_NAMES.items() for name in names.split("|"))
 
 
 @dataclass(frozen=True, slots=True)
 class Question:
     words: Words
     terms: Words  # for each word, the glossary term that it helps to name, or ""
+    term_units: Words
     companies: Words  # likewise
+    statements: Words
     periods: NamedPeriods
     numbers: tuple[StatedNumber, ...]
     presentation: Presentation
@@ -26,21 +35,28 @@ class Question:
     def period_positions(self) -> set[int]:
         return {at for period in self.periods.periods for at in period.positions} | {*self.periods.count_positions}
 
+    @property
+    def settled_positions(self) -> set[int]:
+        """The words that say when or where to look, and so are no part of any label."""
+        return self.period_positions | {at for at, statement in enumerate(self.statements) if statement}
+
 
 def read_question(
     text: str, glossary: Glossary, latest_year: int = 0, companies: Names = NO_NAMES, speller: Speller | None = None
 ) -> Question:
-    words = split_words(text)
-    if speller:
-        kept = companies.find(words)
-        words = tuple(
-            w for word, name in zip(words, kept, strict=True) for w in ((word,) if name else speller.correct(word))
-        )
-    words = spell_out(words)
-    named = companies.find(words)
+    typed = split_words(text)
+    spelled = []
+    for before, word, company in zip(("", *typed), typed, companies.find(typed), strict=False):
+        corrected = speller.correct(word) if speller else (word,)
+        spelled += [(each, company) for each in ((word,) if company else spell_out(corrected, before))]
+    words, named = tuple(word for word, _ in spelled), tuple(company for _, company in spelled)
     # A company's name may hold digits or a month, which are then neither an amount nor a period.
     unnamed = tuple("company" if company else word for word, company in zip(words, named, strict=True))
     periods = find_periods(unnamed, latest_year)
-    terms = term_names(glossary).find(unnamed)
+    statements = STATEMENTS.find(unnamed)
+    terms = term_names(glossary).find(
+        tuple("." if key else word for word, key in zip(unnamed, statements, strict=True))
+    )
     numbers = tuple(number for number in stated_numbers(unnamed) if not terms[number.position])
-    return Question(words, terms, named, periods, numbers, wanted_presentation(words))
+    units = tuple(glossary.terms[key].unit if key else "" for key in terms)
+    return Question(words, terms, units, named, statements, periods, numbers, wanted_presentation(words))

@@ -23,11 +23,11 @@ def abbreviations() -> dict[str, Words]:
     return {short: split_words(long) for short, long in listed.items()}
 
 
-def spell_out(words: Words) -> Words:
+def spell_out(words: Words, preceding: str = "") -> Words:
     """The "st" of "1st" stays."""
     return tuple(
         long
-        for before, word in zip(("", *words), words, strict=False)
+        for before, word in zip((preceding, *words), words, strict=False)
         for long in ((word,) if word == "st" and before.isdigit() else abbreviations().get(word, (word,)))
     )
 

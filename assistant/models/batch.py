@@ -34,6 +34,7 @@ class Batch:
     results: Tensor  # R C 3
     in_play: Tensor  # R C PAST_GROUPS*RELATIONS
     moves: Tensor  # R RECENT_TURNS
+    summary: Tensor  # R SUMMARY
     as_printed: Tensor  # R
     closed: Tensor  # R MOVES+1: what may not be chosen
     previous: Tensor  # R S: the action before each step
@@ -79,6 +80,7 @@ def batch_of(rows: Sequence[Row]) -> Batch:
         stacked("results"),
         _padded(in_play).float(),
         stacked("moves"),
+        stacked("summary"),
         as_printed.long(),
         as_printed[:, None] & torch.tensor([*(move not in BENCHMARK_MOVES for move in MOVES), False]),
         torch.from_numpy(previous),

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from assistant.candidates.page import CONSTANTS
 from assistant.candidates.situation import Candidate, Situation, Traits
 from assistant.language.question import Question
+from assistant.models.frames import MOST_WORDS, frame
 from assistant.models.lexicon import START, Floats, shared_lexicon
 from assistant.models.matching import match_labels
 from assistant.models.relations import Marks, Relations
@@ -23,7 +24,17 @@ TRAITS = (
     *("negative", "zero", "fraction", "size", "money", "per share", "shares", "ratio", "currency sign", "foots"),
     *("dated", "latest", "earliest", "first row", "last row", "last column", "depth", "total row", "total column"),
     *("consolidated", "statement", "scoped", "adjusted", "change", "printings", "periods", "qualified", "balance"),
-    *("found by words", "found by meaning", "unit fits", "unit clashes", "term named", "own term", "latest result"),
+    *(
+        "found by words",
+        "found by meaning",
+        "unit fits",
+        "unit clashes",
+        "term named",
+        "own term",
+        "statement named",
+        "unprinted",
+        "latest result",
+    ),
     *("named", "named first", "named last", "named latest", "named earliest", "inherited", "before named"),
     *("quarter before named", "counted back", "default", "before default", "line default", "last year end", "annual"),
     *(f"rank {rank}" for rank in range(3)),
@@ -35,7 +46,8 @@ PAST_MOVES = ("", LOOKUP, *MOVES)
 TAGS = 6
 RECENT_TURNS = 3  # whose moves the decoder is told
 READ_TURNS = 6  # that the encoder reads; older results can still be pointed at
-MOST_WORDS, MOST_PIECES = 120, 500  # of one question, and of all: the encoder has 512 positions
+MOST_PIECES = 500  # the encoder has 512 positions
+SUMMARY = 12
 MATCH_STEPS = 100  # matches are kept as bytes, because training holds tens of thousands of turns
 
 
@@ -60,6 +72,7 @@ class Features:
     in_play: Bytes  # relations to what earlier turns used, packed
     relations: Relations
     moves: Integers
+    summary: Floats
     as_printed: bool
 
 
@@ -73,8 +86,11 @@ def features_of(situation: Situation) -> Features:
     lengths = [1 + len(question.words[:MOST_WORDS]) for question in questions]
     turns, starts = np.repeat(np.arange(len(questions)), lengths), np.cumsum([0, *lengths])
     ages = len(questions) - 1 - turns
-    pieces = [shared_lexicon().pieces(word) for word in words]
-    counts = [len(each) for each in pieces]
+    frames = [frame(question, situation.as_printed) for question in questions]
+    pieces = [shared_lexicon().pieces(word) for read, _ in frames for word in read]
+    counts, read_lengths = [len(each) for each in pieces], [len(read) for read, _ in frames]
+    read_starts = np.cumsum([0, *read_lengths])
+    read_as = np.concatenate([start + np.array(at) for start, (_, at) in zip(read_starts, frames, strict=False)])
 
     whens = list(dict.fromkeys(candidate.when for candidate in candidates))
     period_match, dated = _match_periods(whens, questions, situation.named[skipped:], starts)
@@ -86,8 +102,8 @@ def features_of(situation: Situation) -> Features:
     relations = Relations(candidates)
     return Features(
         tuple(piece for each in pieces for piece in each)[:MOST_PIECES],
-        np.repeat(turns, counts)[:MOST_PIECES],
-        np.minimum(np.cumsum([0, *counts[:-1]]), MOST_PIECES - 1),
+        np.repeat(np.repeat(np.arange(len(questions)), read_lengths), counts)[:MOST_PIECES],
+        np.minimum(np.cumsum([0, *counts[:-1]])[read_as], MOST_PIECES - 1),
         ages,
         np.array(tags, np.float32).T,
         np.rint(match * MATCH_STEPS).astype(np.uint8),
@@ -100,8 +116,18 @@ def features_of(situation: Situation) -> Features:
         np.packbits(_in_play(situation, relations), 1),
         relations,
         np.array([PAST_MOVES.index(move) for move in (("",) * RECENT_TURNS + situation.moves)[-RECENT_TURNS:]]),
+        _summary(questions[-1], match[:, -2:, ages == 0]),
         situation.as_printed,
     )
+
+
+def _summary(question: Question, left_over: Floats) -> Floats:
+    """How many things the question names, and how much of it one candidate can explain."""
+    terms, companies = ({*names} - {""} for names in (question.terms, question.companies))
+    periods, stated = question.periods, [n for n in question.numbers if n.position not in question.period_positions]
+    counts = [len(terms) >= least for least in (1, 2, 3)] + [len(periods.periods) >= least for least in (1, 2)]
+    counts += [len(companies) > 1, periods.is_range, bool(periods.count), bool(stated)]
+    return np.array([*counts, *np.log1p(left_over.sum(2).min(0)) / 2, np.log(len(question.words) + 1) / 4], np.float32)
 
 
 def _readable(questions: Sequence[Question]) -> Sequence[Question]:
@@ -120,7 +146,7 @@ def _match_periods(
     """Which words name each period or the year after it, and which words name any period."""
     match, dated = np.zeros((len(whens), 2, starts[-1]), np.float32), np.zeros(starts[-1], np.float32)
     for question, readings, start in zip(questions, named, starts, strict=False):
-        dated[[start + 1 + at for at in question.period_positions if at < MOST_WORDS]] = 1
+        dated[[start + 1 + at for at in question.settled_positions if at < MOST_WORDS]] = 1
         for period, meant in zip(question.periods.periods, readings, strict=True):
             at = [start + 1 + position for position in period.positions if position < MOST_WORDS]
             for row, when in enumerate(whens):

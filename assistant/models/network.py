@@ -7,14 +7,14 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from assistant.models.batch import BEGIN, PAST_GROUPS, PICKS, POINT, Batch
-from assistant.models.features import PAST_MOVES, READ_TURNS, RECENT_TURNS, TAGS, TRAITS, Features
+from assistant.models.features import PAST_MOVES, READ_TURNS, RECENT_TURNS, SUMMARY, TAGS, TRAITS, Features
 from assistant.models.lexicon import MASK, shared_lexicon
 from assistant.models.matching import CHANNELS, COVERS, FIELDS
 from assistant.models.relations import RELATIONS
 from index.base_model import model_folder
 
 WIDTH, SCORING_WIDTH = 192, 128
-LEARNED_GATES, FIXED_GATES = 4, 3  # ways to weigh the dialogue's words; the fixed ones go by a word's turn
+LEARNED_GATES, FIXED_GATES = 4, 4  # ways to weigh the dialogue's words; the fixed ones go by turn and by use
 GATES = LEARNED_GATES + FIXED_GATES
 NEVER = -1e4
 LABEL_MASKING = 0.25  # hiding words that name a line keeps a conversation from being memorised by its subject
@@ -34,7 +34,9 @@ class Network(nn.Module):
         super().__init__()
         logging.disable_progress_bar()
         logging.set_verbosity_error()
-        self.encoder = BertModel.from_pretrained(model_folder(), add_pooling_layer=False)
+        self.encoder = BertModel.from_pretrained(
+            model_folder(), add_pooling_layer=False, attention_probs_dropout_prob=0
+        )
         self.get_parameter(FROZEN).requires_grad = False
         self.read = nn.Sequential(
             nn.Dropout(0.1), nn.Linear(self.encoder.config.hidden_size, WIDTH), nn.LayerNorm(WIDTH)
@@ -43,8 +45,8 @@ class Network(nn.Module):
         self.age, self.recency = nn.Embedding(READ_TURNS, WIDTH), nn.Embedding(READ_TURNS + 2, WIDTH)
         self.past_move, self.recent_move = nn.Embedding(len(PAST_MOVES), WIDTH), nn.Embedding(len(PAST_MOVES), 16)
         self.mode, self.action = nn.Embedding(2, WIDTH), nn.Embedding(BEGIN + 1, WIDTH)
-        self.begin = nn.Linear(2 * WIDTH + 16 * RECENT_TURNS + 2 * PAST_GROUPS, WIDTH)
-        self.picked = nn.Linear(len(TRAITS) + WIDTH, WIDTH)
+        self.begin = nn.Linear(2 * WIDTH + 16 * RECENT_TURNS + 2 * PAST_GROUPS + SUMMARY, WIDTH)
+        self.picked = nn.Linear(len(TRAITS) + WIDTH + TAGS, WIDTH)
         self.decoder = nn.GRU(WIDTH, WIDTH, batch_first=True)
         self.look, self.mix = nn.Linear(WIDTH, WIDTH), nn.Linear(2 * WIDTH, WIDTH)
         self.gates = nn.Linear(WIDTH, LEARNED_GATES * WIDTH)
@@ -80,7 +82,7 @@ class Network(nn.Module):
         ids = torch.tensor(turn.pieces)
         if self.training:
             labels = torch.from_numpy((turn.match[:, :2].max((0, 1)) > 0) & (turn.tags[:, 3] == 0))
-            hidden = labels & (torch.rand(len(labels)) < LABEL_MASKING)
+            hidden = labels & (torch.rand(len(labels)) < LABEL_MASKING / (1 if turn.as_printed else 3))
             word_of_piece = torch.bucketize(torch.arange(len(ids)), torch.from_numpy(turn.first_pieces), right=True) - 1
             ids[hidden[word_of_piece]] = shared_lexicon().pieces(MASK)[0]
         return ids
@@ -90,8 +92,11 @@ class Network(nn.Module):
         words = pad_sequence(list(said), batch_first=True)
         words = words + self.tagged(torch.cat([batch.tags, batch.match.amax(1).mT], 2))
         tokens = words + self.age(batch.ages.clamp(min=0))
-        state = self._decode(batch, words, tokens)
-        hidden = self._describe(batch, state, words, tokens)
+        named = _rows(batch.match[:, :, [0, 1, 2, 2 * FIELDS, 2 * FIELDS + 1]].amax(2), batch.wordings)
+        explained = batch.picks @ (named + _rows(batch.period_match[:, :, 0], batch.periods))
+        unused = (1 - explained.cumsum(1).clamp(max=1)) * (batch.ages[:, None] == 0)
+        state = self._decode(batch, words, tokens, explained, unused)
+        hidden = self._describe(batch, state, words, tokens, unused)
         shift, scale, query = self.steer(state)[:, :, None].chunk(3, 3)
         hidden = torch.relu(torch.addcmul(shift, hidden, 1 + scale))
         hidden = hidden + torch.relu(self.deep(hidden))
@@ -102,31 +107,34 @@ class Network(nn.Module):
         kind = (self.choose(state) + self.on_offer(best)).masked_fill(batch.closed[:, None], NEVER).log_softmax(2)
         return torch.cat([kind[..., :POINT], kind[..., POINT:] + pointing], 2)
 
-    def _decode(self, batch: Batch, words: Tensor, tokens: Tensor) -> Tensor:
+    def _decode(self, batch: Batch, words: Tensor, tokens: Tensor, explained: Tensor, unused: Tensor) -> Tensor:
+        """`explained` weighs the words that name each step's pick; `unused`, those that no pick has used yet."""
         now = (batch.ages == 0).float()
         opening = _rows(words, now.argmax(1, keepdim=True))[:, 0]
         summary = (now[:, None] @ words)[:, 0] / now.sum(1, keepdim=True)
         past = batch.in_play.unflatten(2, (PAST_GROUPS, RELATIONS))
         # Whether the figures in play are on one line, and in one period, as the latest turn's first.
         alike = (past[:, :, :1, :1] * past[..., [1, RELATIONS - 4]]).amax(1).flatten(1)
-        begin = self.begin(torch.cat([opening, summary, self.recent_move(batch.moves).flatten(1), alike], 1))
+        begin = self.begin(
+            torch.cat([opening, summary, self.recent_move(batch.moves).flatten(1), alike, batch.summary], 1)
+        )
         begin = torch.tanh(begin + self.mode(batch.as_printed))
-        named = _rows(batch.match[:, :, [0, 1, 2, 2 * FIELDS]].amax(2), batch.wordings)
-        explained = batch.picks @ (named + _rows(batch.period_match[:, :, 0], batch.periods))
         explained = explained @ tokens / (1 + explained.sum(2, keepdim=True))
-        inputs = self.action(batch.previous) + self.picked(torch.cat([batch.picks @ batch.traits, explained], 2))
+        left = (unused @ batch.tags).clamp(max=4) / 2
+        inputs = self.action(batch.previous) + self.picked(torch.cat([batch.picks @ batch.traits, explained, left], 2))
         state, _ = self.decoder(inputs + begin[:, None], begin[None])
         look = (self.look(state) @ tokens.mT / WIDTH**0.5).masked_fill(batch.ages[:, None] < 0, NEVER).softmax(2)
         mixed: Tensor = self.dropout(state + torch.tanh(self.mix(torch.cat([state, look @ tokens], 2))))
         return mixed
 
-    def _describe(self, batch: Batch, state: Tensor, words: Tensor, tokens: Tensor) -> Tensor:
+    def _describe(self, batch: Batch, state: Tensor, words: Tensor, tokens: Tensor, unused: Tensor) -> Tensor:
         """Each candidate at each step, by what matches the words that the decoder is attending to."""
         rows, steps = state.shape[:2]
         learned = (self.gates(state).view(rows, -1, WIDTH) @ tokens.mT / WIDTH**0.5).sigmoid()
         learned = (learned * (batch.ages[:, None] >= 0)).view(rows, steps, LEARNED_GATES, -1)
         fixed = torch.stack([batch.ages == 0, batch.ages == 1, batch.ages > 1], 1)[:, None] / 3
-        gates = torch.cat([learned, fixed.expand(-1, steps, -1, -1)], 2)
+        fresh = unused[:, :, None]
+        gates = torch.cat([learned[:, :, 1:], learned[:, :, :1] * fresh, fixed.expand(-1, steps, -1, -1), fresh / 3], 2)
         evidence = torch.einsum("rsgw,rlfw->rlsgf", gates, batch.match).flatten(3)
         evidence = torch.cat([evidence, batch.cover[:, :, None].expand(-1, -1, steps, -1)], 3)
         labels = self.by_labels(torch.cat([evidence, evidence - evidence.amax(1, keepdim=True)], 3))

@@ -14,13 +14,14 @@ from torch import Tensor
 
 from assistant.candidates.situation import Situation
 from assistant.models.batch import MOVE_NUMBERS, POINT, Row, batch_of
-from assistant.models.features import Features, features_of
+from assistant.models.features import TRAIT_COLUMNS, Features, features_of
 from assistant.models.network import FROZEN, NEVER, Network
 from assistant.moves import MOVES, Action, Plan, Proposal, open_slots
 from index.errors import TieoutError
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("pointer.safetensors")
 BEAM_WIDTH, LONGEST_PLAN = 5, 15
+STATEMENT_PREFERENCE = 20  # of several printings of a figure, analysts expect to be shown the statement's
 NEGLIGIBLE = math.log(0.002)  # beside the best plan
 
 
@@ -51,9 +52,10 @@ def search(network: Network, features: Features) -> list[Proposal]:
 def _likeliest(features: Features, chances: np.ndarray) -> list[tuple[float, Action]]:
     """Candidates that are the same figure pool their chances, and the likeliest of them stands for all."""
     meanings, pointing = features.relations.meanings, chances[POINT:]
+    standing = pointing * (1 + STATEMENT_PREFERENCE * features.traits[:, TRAIT_COLUMNS["consolidated"]])
     pooled = np.bincount(meanings, pointing)
     options: list[tuple[float, Action]] = [
-        (float(pooled[meaning]), int(np.where(meanings == meaning, pointing, -1).argmax()))
+        (float(pooled[meaning]), int(np.where(meanings == meaning, standing, -1).argmax()))
         for meaning in np.argsort(-pooled, kind="stable")[:BEAM_WIDTH]
     ]
     options += zip(chances[:POINT].tolist(), MOVES, strict=True)

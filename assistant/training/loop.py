@@ -10,6 +10,7 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 from assistant.models.network import Network
 from assistant.models.pointer import log_likelihoods
 from assistant.training.examples import Example
+from index.errors import TieoutError
 
 ENCODER_RATE, HEAD_RATE = 1e-4, 1.5e-3
 WARM_UP = 0.04  # of all steps
@@ -58,6 +59,8 @@ def _batches(examples: Sequence[Example]) -> list[Example]:
         if len(batches[-1]) >= TURNS_PER_STEP:
             batches.append([])
         batches[-1] += example
+    if not batches[0]:
+        raise TieoutError("No program uses numbers that are on its page; check that the files belong together.")
     random.shuffle(batches)
     return batches
 

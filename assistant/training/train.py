@@ -25,6 +25,7 @@ from index.store import Failure, Library
 
 SCORE_ONLY = ("dev", "test")  # how the benchmarks' files for scoring are named
 VALIDATION_TALKS = 200
+FEW_RECORDS = 100  # fewer are too few to spare any for validation
 Say = Callable[[str], None]
 
 
@@ -44,7 +45,8 @@ def train(data: Sequence[Path], out: Path, epochs: int, conversations: int, seed
     files = [file for path in data for file in _files(path)]
     pdfs = [file for file in files if file.suffix.lower() == ".pdf"]
     records = _trainable([file for file in files if file not in pdfs], say)
-    held_out = [r for r in records if benchmark_data.is_held_out(r) and r.answers and len(r.questions) > 1]
+    kept = [r for r in records if len(records) < FEW_RECORDS or not benchmark_data.is_held_out(r)]
+    held_out = [r for r in records if len(kept) < len(records) and benchmark_data.is_held_out(r) and len(r.answers) > 1]
     _set_up(seed, sharing=bool(pdfs))
     with TemporaryDirectory() as folder, ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as simulator:
         library = Library(Path(folder))
@@ -57,7 +59,7 @@ def train(data: Sequence[Path], out: Path, epochs: int, conversations: int, seed
             for epoch in range(epochs * bool(ids))
         )
         coming = next(drawn, None)
-        benchmarks = benchmark_data.BenchmarkLessons([r for r in records if not benchmark_data.is_held_out(r)])
+        benchmarks = benchmark_data.BenchmarkLessons(kept)
 
         def lessons(epoch: int, network: Network) -> list[Example]:
             nonlocal coming

@@ -25,8 +25,8 @@ from index.search import Search
 TURNS = (3, 4, 5, 5, 6, 6)
 FOLLOW_UP_SHARE = 0.62  # of the turns after the first
 CHAIN_SHARE = 0.07  # of conversations: the ConvFinQA paper's Type I and Type II, in equal parts
-TWO_COMPANIES_SHARE, TWO_FILINGS_SHARE = 0.1, 0.08
-TALKS_PER_SETTING = 25  # one choice of reports serves several conversations, as cataloguing them takes a while
+TWO_COMPANIES_SHARE, TWO_FILINGS_SHARE = 0.2, 0.08
+TALKS_PER_SETTING = 30  # one choice of reports serves several conversations, as cataloguing them takes a while
 TRIES = 40
 
 

@@ -192,8 +192,27 @@ def variant(scene: Scene) -> Draft:
     if not line or line.prose:
         raise Unsayable
     topic = scene.phrasing.random.choice(scene.topics.variants(line))
-    intent = scene.phrasing.random.choice(["other_line", "other_line", "correct_line"])
+    intent = scene.phrasing.random.choice(["variant", "variant", "other_line", "correct_line"])
     return write(scene, intent, {"x": topic.name}, with_first_line(scene, topic))
+
+
+def share_of_named_total(scene: Scene) -> Draft:
+    subject = result(scene)
+    line = scene.companies.line(subject.line)
+    if not line or not line.term or not line.scopes:
+        raise Unsayable
+    tree = only(AMOUNTS, share_of_whole)(scene, subject).tree
+    return write(scene, "share_of_named_total", {"x": scene.topics.term(line.term).name}, tree)
+
+
+def earlier_share(scene: Scene) -> Draft:
+    subject = result(scene, scene.phrasing.random.randint(2, 4))
+    line = scene.companies.line(subject.line)
+    if not line or not line.consolidated or not subject.when or not line.key.startswith(scene.topics.catalogue.company):
+        raise Unsayable
+    built = only("money", with_lines("divide"))(scene, subject)
+    period = {"p": scene.period_words(subject.when, subject.line)} if scene.phrasing.chance(0.5) else {}
+    return write(scene, "earlier_share", {"x": scene.topics.term(line.term).name} | built.slots | period, built.tree)
 
 
 def other_part(intent: str) -> Drafter:
@@ -237,7 +256,11 @@ def other_company(scene: Scene) -> Draft:
     tree = substituted(
         last, lambda figure: Figure(other.catalogue.company + figure.line.removeprefix(ours), figure.when)
     )
-    return write(scene, "other_company", {"c": scene.company_name(other)}, tree)
+    name, when = scene.company_name(other), next(figures(last)).when
+    if isinstance(tree, Figure) and when and scene.phrasing.chance(0.35):
+        tree = Figure(tree.line, scene.phrasing.random.choice(scene.reported(tree.line)[:3]))
+        name += f" {scene.period_words(tree.when or when, tree.line)}"
+    return write(scene, "other_company", {"c": name}, tree)
 
 
 def about_text(scene: Scene) -> Draft:
@@ -264,12 +287,14 @@ FOLLOW_UPS: list[tuple[Drafter, float]] = [
     (other_line("same_period_line"), 3),
     (other_line("repeat_for_line"), 5),
     (other_line("correct_line"), 3),
-    (variant, 7),
+    (variant, 10),
+    (share_of_named_total, 5),
+    (earlier_share, 3),
     (other_part("other_segment"), 12),
     (other_part("same_segment_line"), 14),
     (other_part("whole_company"), 4),
     (other_company, 16),
-    (about_text, 2.5),
+    (about_text, 4),
     (movement("change", "subtract"), 7),
     (movement("growth", "growth", NOT_RATES), 14),
     (movement("change_points", "subtract", "ratio"), 5),

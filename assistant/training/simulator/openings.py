@@ -58,6 +58,11 @@ ON_A_LINE: dict[str, Builder] = SHARED | {
 def write(scene: Scene, intent: str, slots: dict[str, str], tree: Tree) -> Draft:
     """Names the company at times, and always when the conversation has not yet settled on one."""
     company = scene.company_name(scene.topics)
+    if scene.phrasing.chance(0.04):
+        alias = scene.company_name(scene.topics)
+        company += (
+            scene.phrasing.expand(" (<formerly|now called|also known as|ticker|the company,|trading as> ") + f"{alias})"
+        )
     phrasing, must = scene.phrasing, len(scene.casts) > 1 and not (scene.turns and scene.phrasing.chance(0.5))
     template = phrasing.template("opening", intent, {"c": company} | slots, "" if "c" in slots else "c")
     text = template.format(**{"c": company} | slots)
@@ -88,7 +93,7 @@ def calculation(intent: str) -> Callable[[Scene], Draft]:
 
 
 def lookup(scene: Scene) -> Draft:
-    topic = scene.topics.draw(prose=0.3)
+    topic = scene.topics.draw(prose=0.35)
     assert topic.line
     return about(scene, _lookup_intent(scene, topic.line, topic.name), alone(), topic)
 
@@ -136,6 +141,14 @@ def between_companies(intent: str, move: str) -> Callable[[Scene], Draft]:
         return write(scene, intent, slots, Move(move, (Figure(topic.key, when), Figure(key, when))))
 
     return draft
+
+
+def midpoint(scene: Scene) -> Draft:
+    topic, high = scene.phrasing.random.choice(scene.topics.ranges())
+    assert topic.line
+    ends = tuple(Figure(line.key, next(iter(line.whens), None)) for line in (topic.line, high))
+    period = {"p": scene.period_words(ends[0].when, topic.key)} if ends[0].when and scene.phrasing.chance(0.6) else {}
+    return write(scene, "midpoint", {"x": topic.name} | period, Move("midpoint", ends))
 
 
 def about_text(scene: Scene) -> Draft:
@@ -189,9 +202,10 @@ def unanswerable(scene: Scene) -> Draft:
 COMMON = {"change": 3, "change_yoy": 2, "growth": 3, "growth_yoy": 4, "share": 3, "sum": 2, "mean": 2.5, "cagr": 2.5}
 # Each way to ask, with how often it is tried.
 OPENINGS: list[tuple[Callable[[Scene], Draft], float]] = [
-    (lookup, 62),
-    (about_text, 9),
-    (unanswerable, 15),
+    (lookup, 68),
+    (about_text, 13),
+    (midpoint, 1.5),
+    (unanswerable, 13),
     (on_segment("lookup_segment", alone()), 5),
     (on_segment("segment_share", only("money", share_of_whole)), 4),
     (best_segment("largest_segment", "top_segment"), 1.5),

@@ -18,6 +18,7 @@ T = TypeVar("T")
 INNERMOST = re.compile(r"<([^<>\[\]]*)>|\[([^<>\[\]]*)\]")
 SLOT = re.compile(r"\{(\w+)\}")
 TRIES = 30
+DROPPED = frozenset("the a an is was did in for".split())  # by people in a hurry
 NUMBER_WORDS = ("", "one", "two", "three", "four", "five")
 ORDINALS = ("", "first", "second", "third", "fourth")
 YEARS = (
@@ -138,12 +139,18 @@ class Phrasing:
 
     def dress(self, question: str, statements: Sequence[str]) -> str:
         """Wraps a question in the greetings and instructions that people add, and roughens it."""
-        parts = [question.rstrip("?.") if self.chance(0.25) else question]
+        words = (question.rstrip("?.") if self.chance(0.25) else question).split()
+        if self.chance(0.15):
+            words = [word for word in words if word.lower() not in DROPPED or self.chance(0.4)] or words
+        if self.chance(0.1):
+            gaps = [at for at, word in enumerate(words) if word.lower() in DROPPED]
+            words.insert(self.random.choice([0, len(words), *gaps]), self.say("padding", "filler"))
+        parts = [" ".join(words)]
         if self.chance(0.1):
             parts.insert(0, self.say("padding", self.random.choice(["opener", "opener", "back_to"])))
-        wordy = self.chance(0.13)
+        wordy = self.chance(0.16 if statements else 0.04)
         for kind in self.random.sample(["role", "source", "rounding", "units", "closer", "fallback"], 6):
-            if self.chance(0.45 if wordy else 0.012) and (statements or kind != "source"):
+            if self.chance(0.45 if wordy else 0.008) and (statements or kind != "source"):
                 template = self.expand(self.random.choice(wordings()["padding"][kind]))
                 sentence = template.format(statement=" and the ".join(map(self.expand, statements)))
                 parts.insert(0 if kind in ("role", "source") and self.chance(0.4) else len(parts), sentence)

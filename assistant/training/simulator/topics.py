@@ -4,11 +4,15 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
-from assistant.catalogue.calculator import Calculator
+from assistant.catalogue.calculator import ENDING_VARIANT, Calculator
 from assistant.catalogue.line import Line, Scope, fits_term, unit_kind
-from assistant.catalogue.retrieval import Clue
+from assistant.catalogue.retrieval import Clue, term_index
+from assistant.glossary import Term
+from assistant.glossary.formula import in_words
 from assistant.language.names import term_names
+from assistant.language.spelling import spell_out
 from assistant.language.words import content_words, is_content, split_words, stem
 from assistant.training.simulator.phrasing import Phrasing, Unsayable
 
@@ -25,6 +29,9 @@ NARRATION = frozenset(
         "which all any not up"
     ).split()
 )
+LEGALESE = frozenset("shall hereby herein thereof pursuant participant exhibit indenture registrant".split())
+WHOLE_COMPANY = "total|total|consolidated|reported|GAAP|company|total company|overall|group|actual|net|unadjusted"
+LONGEST_GLOSS = 70  # characters of a formula that someone might type out
 RATE_WORDS = frozenset(["rate", "margin", "yield", "ratio", "percent", "percentage", "share", "growth", "return"])
 SYNONYMS = (
     ("sales", "revenue", "revenues"), ("expense", "expenses", "cost", "costs", "spend"),
@@ -51,11 +58,12 @@ class Topics:
         lines = [line for line in self.catalogue.lines if line.row and not line.consolidated and not line.is_change]
         self._rows = [line for line in lines if not line.prose and len(line.row) < 14]
         self._rows += [line for line in self._rows if line.statement or len(line.whens) > 1 and not line.qualified]
-        self._prose = [line for line in self.catalogue.lines if line.prose and not line.is_change]
+        prose = [line for line in lines if line.prose and LEGALESE.isdisjoint(line.context)]
+        self._prose = prose + 2 * [line for line in prose if len(line.cells) > 1]
 
     def draw(self, wanted: Callable[[Line], bool] = lambda _: True, prose: float = 0.0) -> Topic:
         kinds = [self._everyday, self._item, self._metric, self.segment, self._row, self._sentence]
-        kind = self._random.choices(kinds, [0.17, 0.2, 0.16, 0.15, 0.32, prose])[0]
+        kind = self._random.choices(kinds, [0.2, 0.2, 0.16, 0.17, 0.27, prose])[0]
         for attempt in range(TRIES):
             try:
                 topic = kind() if attempt < TRIES // 2 else self._item()
@@ -68,25 +76,65 @@ class Topics:
     def term(self, key: str, scope: Scope = frozenset()) -> Topic:
         line, term = self.calculator.term_line(key, scope), self._terms[key]
         name = self._random.choice([term.name, *term.said[:3], *term.said])
-        if line.first and self._phrasing.chance(0.15) and len(line.row) > 1:
+        phrasing, words = self._phrasing, name.split()
+        if line.first and not line.prose and phrasing.chance(0.13) and len(line.row) > 1:
             name = _plain(line.first.fact.labels.row)
-        elif self._phrasing.chance(0.05):
+        elif phrasing.chance(0.04):
             name = f"{term.name} ({self._random.choice(term.said)})"
-        elif not scope and self._phrasing.chance(0.1):
-            name = (
-                self._phrasing.expand("<total|total|consolidated|reported|GAAP|company|overall|group|actual> ") + name
+        elif term.written and len(term.written[0]) < LONGEST_GLOSS and phrasing.chance(0.1):
+            name = phrasing.expand("<{n} ({f})|{f} ({n})|{n}, {f},>").format(n=name, f=self._gloss(term))
+        elif len(words) > 2 and phrasing.chance(0.12):
+            name = self._loosened(words, key)
+        elif key.endswith(ENDING_VARIANT) and phrasing.chance(0.7):
+            plain = self._random.choice(self._terms[key.removesuffix(ENDING_VARIANT)].said[:5])
+            name = plain + phrasing.expand(
+                "<,|> <on|using|use|based on|with> <ending|closing|year-end|period-end> <balance|balances|figures>"
             )
+        elif not scope and phrasing.chance(0.12):
+            name = phrasing.expand(f"<{WHOLE_COMPANY}> ") + name
         return Topic(line.key, name, line)
+
+    def _gloss(self, term: Term) -> str:
+        """Its formula, as people add it to say what they mean."""
+        formula = in_words(term.formulas[0], lambda key: self._random.choice(self._terms[key].said[:5]))
+        for sign, spoken in {
+            "+": "<+|plus|and>",
+            "−": "<-|less|minus>",
+            "÷": "</|over|divided by>",
+            " (if any)": "",
+        }.items():
+            formula = formula.replace(sign, self._phrasing.expand(spoken))
+        return formula
+
+    def _loosened(self, words: list[str], key: str) -> str:
+        """A name with its words in another order, or one short, so long as it still points at the term."""
+        at = self._random.randrange(len(words))
+        loose = self._random.choice(
+            [words[:at] + words[at + 1 :], words[at:] + words[:at], [*words[:at], "total", *words[at:]]]
+        )
+        glossary, spelled = self.calculator.glossary, spell_out(split_words(" ".join(loose)))
+        found = term_index(glossary).best([Clue(word) for word in spelled if is_content(word)], [1])
+        fits = [line.term for line, _ in found] == [key] and not self._is_term(" ".join(loose))
+        return " ".join(loose if fits else words)
 
     def segment(self) -> Topic:
         scope = self._random.choice(self.segments)
         own = [line.term for lines in self.catalogue.of_term.values() for line in lines if scope in line.scopes]
         topic = self.term(self._random.choice(own if self._phrasing.chance(0.4) else SEGMENT_TERMS), scope)
+        if topic.line and topic.line.term == "operating_margin" and self._phrasing.chance(0.25):
+            topic = Topic(topic.key, "margin", topic.line)
         name = self._phrasing.expand("<{s} {x}|{s} {x}|{s} segment {x}|{x} <for|in|from|of> {s}|{s}'s {x}>")
         return self._reported(Topic(topic.key, name.format(s=self.segment_name(scope), x=topic.name), topic.line))
 
     def segment_name(self, scope: Scope) -> str:
         name = _plain(self.catalogue.scopes[scope])
+        telling = [
+            w
+            for w in content_words(name)
+            if stem(w) in scope and sum(stem(w) in each for each in set(self.segments)) == 1
+        ]
+        if telling and len(scope) == 2 and self._phrasing.chance(0.2):
+            return telling[-1]
         return (
             " ".join(word for word in name.split() if scope & {*map(stem, content_words(word))})
             if self._phrasing.chance(0.7)
@@ -142,16 +190,31 @@ class Topics:
         ours = {*map(stem, line.row + line.section + line.column)}
         clues = [Clue(word) for word in (*line.row, *line.section, *line.column)] + [Clue("", line.term)]
         found = []
-        for other, score in self.catalogue.index.best(clues, [8]):
-            rest = [word for word in other.row + other.column if stem(word) not in ours and word.isalpha()]
-            if (
-                0 < len(rest) < 3
-                and score > 0.6
-                and other.unit == line.unit
-                and not other.is_change
-                and not self._is_term(" ".join(rest))
-            ):
-                found.append(Topic(other.key, " ".join(rest), other))
+        terms = (
+            term_index(self.calculator.glossary).best([Clue(word) for word in line.row], [5])
+            if line.consolidated
+            else []
+        )
+        kin = [(self.calculator.term_line(each.term), score) for each, score in terms]
+        for other, score in [*self.catalogue.index.best(clues, [8]), *kin]:
+            label = content_words(self._terms[other.term].name) if other.consolidated else other.row + other.column
+            rest = [word for word in label if stem(word) not in ours and word.isalpha()]
+            alike = score > 0.5 and unit_kind(other.unit) == unit_kind(line.unit) and not other.is_change
+            if 0 < len(rest) < min(3, len(label)) and alike and other is not line and not self._is_term(" ".join(rest)):
+                found += [Topic(other.key, " ".join(rest), other)] * (
+                    3 if other.consolidated or other.is_adjusted else 1
+                )
+        return found
+
+    def ranges(self) -> list[tuple[Topic, Line]]:
+        """The low and high ends of "$5 million to $7 million"."""
+        found = []
+        for low, high in pairwise(line for line in self.catalogue.lines if line.prose):
+            assert low.first and high.first
+            (report, start), end = low.first, high.first.fact
+            gap = report.passages[start.block].text[start.place[1] : end.place[0]] if start.block == end.block else ""
+            if gap.strip() in ("to", "-", "–") and low.unit == high.unit and low.row and start.value < end.value:
+                found.append((Topic(low.key, " ".join(low.row[-4:]), low), high))
         return found
 
     def is_absent(self, name: str, term: str = "") -> bool:
@@ -208,24 +271,23 @@ class Topics:
 
     def _sentence(self) -> Topic:
         line = self._random.choice(self._prose)
-        lead, tail, sentence = (
-            [w for w in part if w not in NARRATION and w.isalpha()] for part in (line.row, line.column, line.context)
+        subject, following, nearby = (
+            [word for word in part if word not in NARRATION and word.isalpha()]
+            for part in (line.row, line.column, line.section)
         )
-        counted = unit_kind(line.unit) in ("number", "shares") or not lead
         size = self._random.randint(2, 4)
-        words = (
-            tail[: size - 1]
-            if counted
-            else self._random.choice([lead[-size:], lead[:size], lead[-2:] + tail[:2], sentence[:size]])
-        )
-        if self._phrasing.chance(0.2):
-            start = self._random.choice(range(len(sentence)))
-            extra = [word for word in sentence[start : start + 2] if word not in words]
-            words = self._random.choice([extra + words, [*words, "for", *extra]]) if extra else words
+        words = self._random.choice([subject[-size:], subject[:size], subject[-5:]])
+        others = [word for word in line.context if word not in NARRATION and word.isalpha() and word not in words]
+        rarest = sorted(others, key=self.catalogue.index.count)[: self._random.randint(1, 2)]
         name = " ".join(words)
-        if len(words) < 2 - counted or not self._singles_out(name, line):
-            raise Unsayable
-        return Topic(line.key, self._reword(name), line)
+        for at, extra in enumerate([[], *self._random.sample([following[:3], nearby[-2:], rarest], 3)]):
+            if extra:
+                name = self._phrasing.expand("<{q} {x}|{x} {q}|{x} <for|in|on|from> {q}>").format(
+                    q=" ".join(extra), x=name
+                )
+            if words and (at or self._phrasing.chance(0.7)) and self._singles_out(name, line):
+                return Topic(line.key, self._reword(name), line)
+        raise Unsayable
 
     def _singles_out(self, name: str, line: Line) -> bool:
         words = split_words(name)

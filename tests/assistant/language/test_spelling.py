@@ -1,0 +1,25 @@
+from assistant.glossary import load_glossary
+from assistant.language.question import read_question
+from assistant.language.spelling import Speller
+
+SPELLER = Speller([("warranty", "reserve"), ("north", "sea", "wind", "farms")], "Royalties rose.", {"reverse", "what"})
+
+
+def words(text):
+    return " ".join(read_question(text, load_glossary(), speller=SPELLER).words)
+
+
+def test_typos_and_shorthand_become_the_reports_words():
+    assert words("waranty resreve, adj royalites") == "warranty reserve , adjusted royalties"
+
+
+def test_initials_become_the_label_that_they_stand_for():
+    assert words("nswf") == "north sea wind farms"
+
+
+def test_ordinary_and_unknown_words_are_left_alone():
+    assert words("reverse zeppelin") == "reverse zeppelin"
+
+
+def test_the_longest_glossary_name_wins():
+    assert set(read_question("cost of sales", load_glossary()).terms) == {"cost_of_revenue"}

@@ -1,0 +1,46 @@
+import pytest
+
+from assistant.catalogue.companies import Companies
+from assistant.explain import evaluate
+from assistant.glossary import load_glossary
+from assistant.when import When
+
+
+def figure(reports, term, when, scope=()):
+    companies = Companies(reports, load_glossary())
+    calculator = companies.calculator(next(iter(companies.reports)))
+    found = calculator.figure(calculator.term_line(term, frozenset(scope)), when)
+    return found and evaluate(found)
+
+
+def test_an_outflow_enters_a_formula_as_a_magnitude(sample):
+    assert figure([sample], "free_cash_flow", When(2025)) == (766 - 243) * 1e6
+
+
+def test_a_line_that_is_not_printed_is_derived(ferry):
+    assert figure([ferry], "gross_profit", When(2025)) == 620e6
+
+
+def test_tax_printed_as_a_deduction_gives_a_positive_rate(ferry):
+    assert figure([ferry], "effective_tax_rate", When(2025)) == pytest.approx(120 / 600)
+
+
+def test_a_quarterly_table_extends_the_statements_line(sample):
+    assert figure([sample], "revenue", When(2025, 4, 3)) == 1301e6
+
+
+def test_a_segments_margin_uses_its_own_sales(sample):
+    assert figure([sample], "operating_margin", When(2025), ["indust"]) == pytest.approx(279 / 1639)
+
+
+def test_the_first_quarter_is_the_half_year_less_the_second(quarterly):
+    assert figure([quarterly], "revenue", When(2025, 1, 3)) == 470e6
+
+
+def test_a_half_year_never_answers_for_the_year(quarterly):
+    assert figure([quarterly], "revenue", When(2025)) is None
+
+
+def test_filings_of_one_company_join_and_the_later_figure_stands(ferry, earlier_ferry):
+    years = [figure([earlier_ferry, ferry], "revenue", When(year)) for year in (2023, 2024, 2025)]
+    assert years == [1040e6, 1150e6, 1320e6]

@@ -1,0 +1,42 @@
+"""How belief in plans becomes an answer, a clarification or a refusal."""
+
+import pytest
+
+from assistant.candidates.filing import FilingCandidates
+from assistant.catalogue.companies import Companies
+from assistant.glossary import load_glossary
+from assistant.moves import Proposal
+from assistant.replies import chosen_reading
+from assistant.verdict import decide
+
+QUESTION = "earnings per share and net income in 2025"
+DILUTED, BASIC, LAST_YEAR = 3.90, 3.95, 3.16
+
+
+@pytest.fixture
+def decided(shelf, sample):
+    companies = Companies([sample], load_glossary())
+    situation = FilingCandidates(companies, shelf.search).situation([QUESTION], [], list(companies.reports))
+
+    def run(beliefs):
+        at = {candidate.value: number for number, candidate in enumerate(situation.candidates)}
+        proposals = [Proposal((at[value],), probability) for value, probability in beliefs.items()]
+        return decide(QUESTION, proposals, situation, companies, [])
+
+    return run
+
+
+def test_a_clear_favourite_is_answered_with_the_other_as_runner_up(decided):
+    turn = decided({DILUTED: 0.9, BASIC: 0.08})
+    assert (turn.value, turn.runners_up[0].value) == (DILUTED, BASIC)
+
+
+def test_two_close_readings_that_differ_are_put_to_the_user(decided):
+    turn = decided({DILUTED: 0.5, BASIC: 0.45})
+    assert (turn.kind, turn.value) == ("clarify", None)
+    assert chosen_reading("basic please", turn).expression.value == BASIC
+    assert chosen_reading("what was revenue?", turn) is None
+
+
+def test_a_figure_for_another_period_than_the_one_named_is_never_given(decided):
+    assert decided({LAST_YEAR: 0.99}).value is None
