@@ -20,6 +20,7 @@ _IN_PERCENT = re.compile(
     re.IGNORECASE,
 )
 _THINGS = re.compile(r"\b(?:number of|square f|headcount|volumes? (?:was|were|by))", re.IGNORECASE)
+_IDENTIFIER = re.compile(r"0\d+")
 _AWARDS = re.compile(r"\b(?:shares?|stock|options?|awards?|warrants?|rsus?|issued capital)\b", re.IGNORECASE)
 
 
@@ -52,11 +53,11 @@ def cell_facts(grid: Grid, block: int, setting: Setting) -> list[Fact]:
         section, marker = SECTION_JOINER.join(line.sections), marker_of(line.row)
         row_hints, section_hints = hints_of(line.label), _section_hints(line.sections)
         for (at, printed, bbox), figure in zip(line.row.cells, row, strict=True):
-            if figure is None:
+            if figure is None or _IDENTIFIER.fullmatch(printed):
                 continue
             place = (line.number, at)
             hints = row_hints, column_hints[at], section_hints
-            around = Surroundings(*hints, traits, place in percentages, line.number < first_signed, signed)
+            around = Surroundings(*hints, traits, percentages.get(place, 0.0), line.number < first_signed, signed)
             unit, scale = measure(figure, around)
             period = setting.calendar.period(cell_when(whens[at], row_when, table_when, setting.statement))
             labels, where = Labels(line.label, columns[at], section, marker), Location(grid.page, bbox)
@@ -76,35 +77,38 @@ def _traits(grid: Grid, lines: list[Line], figures: Figures, setting: Setting) -
         coarse=is_scaled and 3 * sum(count < PER_SHARE_DECIMALS for count in decimals) > len(decimals),
         per_share_title=hints_of(setting.title).per_share,
         per_share_rows=any(hints_of(line.label).per_share for line in lines),
+        per_share_columns=any(hints_of(tidy_label(column), True).per_share for column in grid.columns),
         of_awards=bool(_AWARDS.search(setting.title)),
         of_things=hints_of(grid.stub).counts or bool(_THINGS.search(setting.title)),
     )
 
 
-def _percentages(grid: Grid, lines: list[Line], figures: Figures, setting: Setting) -> set[tuple[int, int]]:
-    """The places of figures that are percentages, though the sign is printed elsewhere."""
+def _percentages(grid: Grid, lines: list[Line], figures: Figures, setting: Setting) -> dict[tuple[int, int], float]:
+    """The scale, by place, of figures that are percentages or basis points though the mark is printed elsewhere."""
     announced = _IN_PERCENT.search(setting.title) or (hints_of(grid.stub).percent and not setting.stated.money)
     everywhere = announced and not any(figure and figure.currency for row in figures for figure in row)
-    places = _under_percent_totals(lines, figures)
-    above: dict[int, bool] = {}
+    places = dict.fromkeys(_under_percent_totals(lines, figures), 0.01)
+    above: dict[int, float] = {}
     for line, row in zip(lines, figures, strict=True):
         for cell, figure in zip(line.row.cells, row, strict=True):
             if figure and (figure.mark or not figure.nil):
-                above[cell.column] = _continues_percentages(above.get(cell.column), figure, line, row)
+                above[cell.column] = _scale_of_run(above.get(cell.column), figure, line, row)
             if everywhere or above.get(cell.column):
-                places.add((line.number, cell.column))
+                places[line.number, cell.column] = above.get(cell.column) or 0.01
     return places
 
 
-def _continues_percentages(above: bool | None, figure: Figure, line: Line, row: list[Figure | None]) -> bool:
-    """Reports print a percent sign on the first figure of a run only, as they do a currency sign."""
+def _scale_of_run(above: float | None, figure: Figure, line: Line, row: list[Figure | None]) -> float:
+    """Reports print a percent sign on the first figure of a run only, as they do a currency sign. 0 ends the run."""
     if figure.mark in PERCENT_MARKS:
         # A whole row of percentages amid amounts is a margin; it says nothing of the rows below.
         mixed = any(other and not other.mark and not other.nil for other in row)
-        return above is not False or line.opens or (mixed and not hints_of(line.label).rate)
-    if not above or figure.currency or abs(figure.number) >= LARGEST_BARE_PERCENT:
-        return False
-    return not (line.opens and hints_of(line.sections[-1]).stated.money and not any(f and f.mark for f in row))
+        starts_run = above != 0 or line.opens or (mixed and not hints_of(line.label).rate)
+        return PERCENT_MARKS[figure.mark] if starts_run else 0.0
+    if not above or figure.currency or abs(figure.number) * above >= LARGEST_BARE_PERCENT * 0.01:
+        return 0.0
+    amounts_begin = line.opens and hints_of(line.sections[-1]).stated.money and not any(f and f.mark for f in row)
+    return 0.0 if amounts_begin else above
 
 
 def _under_percent_totals(lines: list[Line], figures: Figures) -> set[tuple[int, int]]:

@@ -27,8 +27,13 @@ _LEGAL_FORM = (
 )
 _COMPANY = re.compile(rf"(?:(?:[A-Z\de][\w&’'.-]*[A-Z\w]|&),? ){{1,5}}?{_LEGAL_FORM}\b(?: {_LEGAL_FORM}\b)?\.?")
 _BOILERPLATE = re.compile(
-    r"exchange|securities|united states|washington|\bform\b|report|commission|^pvt|^private|\bllp\b", re.I
+    r"exchange|securities|united states|washington|\bform\b|report|commission|^[bn]se |^pvt|^private|\bllp\b", re.I
 )
+_HOME_DOLLARS = {
+    r"\b(?:nyse|nasdaq|new york stock exchange|securities and exchange commission)\b": "USD",
+    r"\b(?:tsx|toronto stock exchange)\b": "CAD",
+    r"\b(?:asx|australian securities exchange)\b": "AUD",
+}
 _NOT_NAME = re.compile(
     r"^(?:(?:The|THE|Of|OF|To|For|And|Annual|ANNUAL|Report|REPORT|Accounts|Directors|Members|e[a-z]+|\d{2,}),? )+"
 )
@@ -61,7 +66,7 @@ def read_profile(blocks: list[Block]) -> tuple[Profile, Calendar]:
         period = replace(period, fiscal_year=period.fiscal_year - 1)
     ticker = _LISTING.search(_joined(cover)) or _TICKER.search(everything)
     symbol = ticker[ticker.lastindex or 0].rstrip(".") if ticker else ""
-    return Profile(_company(cover, everything), kind, period, _currency(grids, lower), symbol), calendar
+    return Profile(_company(cover, everything), kind, period, _currency(grids, lower, bool(cover)), symbol), calendar
 
 
 def _kind(texts: list[Text], lower: str) -> tuple[str, list[Text]]:
@@ -174,7 +179,7 @@ def _joined(texts: list[Text]) -> str:
     return "\n".join(text.text for text in texts)
 
 
-def _currency(grids: list[Grid], lower: str) -> str:
+def _currency(grids: list[Grid], lower: str, filed: bool) -> str:
     votes: Counter[str] = Counter()
     for grid in grids:
         signs = {figure.currency for row in grid.rows[:4] for cell in row.cells if (figure := parse_figure(cell.text))}
@@ -188,4 +193,6 @@ def _currency(grids: list[Grid], lower: str) -> str:
         return currency
     named = Counter(currency_in(found[1] or found[2]) for found in _NAMED_CURRENCY.finditer(lower))
     del named[DOLLAR]
+    if not named and not filed:  # then the dollar of the place where it is listed
+        named.update(code for place, code in _HOME_DOLLARS.items() for _ in re.findall(place, lower))
     return named.most_common(1)[0][0] if named else "USD"

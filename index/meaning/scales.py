@@ -79,12 +79,12 @@ def _scale_of(found: re.Match[str]) -> float:
 
 
 def currency_in(text: str) -> str:
-    """The first that is named, unless that is only "dollars"."""
+    """A symbol, or else the first that is named. A bare dollar counts least."""
     text = text.lower()
     sign, name = _CURRENCY_SIGN.search(text), _CURRENCY_NAME.search(text)
     found = [(sign.start(), CURRENCIES[sign[0]])] if sign else []
     found += [(name.start(), CURRENCY_NAMES[name[1]])] if name else []
-    return min(found, key=lambda entry: (entry[1] == DOLLAR, entry[0]), default=(0, ""))[1]
+    return min(found, key=lambda entry: (entry[1] == DOLLAR, text[entry[0]].isalpha(), entry[0]), default=(0, ""))[1]
 
 
 def resolve_currency(printed: str, of_report: str) -> str:

@@ -68,7 +68,7 @@ def hints_of(label: str, column: bool = False) -> Hints:
     text = _EXCEPTIONS.sub("", label.lower())
     per_share = bool(PER_SHARE_WORDS.search(text)) and not _QUOTED_PER_SHARE.search(text)
     shares = bool(_SHARES.search(text)) and not re.search(
-        r"\d,\d{3}|[1-9]\d\d|par value|\bvalue of\b|\bcost\b|repurchases|proceeds|payments?\b", text[:200]
+        r"\d,\d{3}|\b[1-9]\d\d\b|par value|\bvalue of\b|\bcost\b|repurchases|proceeds|payments?\b", text[:200]
     )
     if column and re.search(r"[$£€]", text):
         shares = False
@@ -102,6 +102,7 @@ class Traits(NamedTuple):
     coarse: bool  # it is scaled, and many of its figures have too few decimals to be per share
     per_share_title: bool
     per_share_rows: bool
+    per_share_columns: bool
     of_awards: bool  # its title speaks of shares or options
     of_things: bool  # it counts something other than money
 
@@ -113,7 +114,7 @@ class Surroundings(NamedTuple):
     column: Hints
     section: Hints
     table: Traits
-    in_percent: bool  # the figure is in a run of percentages
+    percent: float  # the scale of the run of percentages or basis points that the figure is in, or 0
     above_signs: bool  # its row comes before the first with a currency sign, and so may not be money
     signed: bool  # a currency sign is printed on its row
 
@@ -155,18 +156,18 @@ def measure(figure: Figure, around: Surroundings) -> tuple[str, float]:
 
 
 def _bare_percent(figure: Figure, around: Surroundings) -> float:
-    if abs(figure.number) >= LARGEST_BARE_PERCENT:
+    if abs(figure.number) * (around.percent or 0.01) >= LARGEST_BARE_PERCENT * 0.01:
         return 0.0
     if around.column.percent and not around.column.stated.money:
         return around.column.percent
-    if around.in_percent and not (around.row.counts or around.row.stated.money):
-        return 0.01
+    if around.percent and not (around.row.counts or around.row.stated.money):
+        return around.percent
     return 0.0 if around.signed else around.row.percent or around.section.percent
 
 
 def _is_per_share(figure: Figure, around: Surroundings, fine: bool) -> bool:
     row, column, section, table = around[:4]
-    if row.per_share:
+    if row.per_share and (fine or not table.per_share_columns):
         scale = row.stated.money or (table.stated.money if row.vague else None)
         return fine or (scale or 1) == 1
     if abs(figure.number) >= LARGEST_PER_SHARE:

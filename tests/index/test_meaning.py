@@ -140,3 +140,23 @@ def test_figures_that_add_up_foot_and_a_misprinted_total_does_not(page):
 def test_a_figure_is_repeated_only_for_the_same_period(page):
     report = page.income_statement().text("Sales were $1.2 billion in 2023, and $1.0 billion in 2019.").read()
     assert [fact.repeated for fact in cells(report, "Net sales")] == [True, False]
+
+
+def test_a_run_of_basis_points_keeps_their_scale(page):
+    report = page.table(("", "2023"), ("Reported", "15 bps"), ("Disposals", "2,050"), ("Other", "28")).read()
+    assert [fact.value for fact in report.facts] == [0.0015, 0.205, 0.0028]
+
+
+def test_where_a_column_is_per_share_the_others_are_not(page):
+    page.table(("(In millions)", "Profit", "EPS"), ("Profit and EPS", "$ 805", "$ 0.52"), ("Disposals", "37", "0.02"))
+    assert [fact.value for fact in cells(page.read(), "Profit and EPS")] == [805e6, 0.52]
+
+
+def test_a_dated_column_of_options_counts_shares(page):
+    report = page.table(("", "2021 Number of options"), ("Granted", "30,247"), ("Lapsed", "1,200")).read()
+    assert {fact.unit for fact in report.facts} == {"shares"}
+
+
+def test_a_bare_dollar_is_that_of_the_place_of_listing(page):
+    report = page.text("Our shares trade on the Toronto Stock Exchange.").income_statement().read()
+    assert {fact.unit for fact in report.facts} == {"CAD"}
