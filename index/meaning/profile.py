@@ -15,6 +15,7 @@ from index.report import Period, Profile
 COVER_PAGES = 16  # an annual report may wrap its filing in a letter to shareholders
 OPENING_CHARACTERS = 2500
 TITLE_CHARACTERS = 600  # a document names its kind by then; later it may be naming another
+FEWEST_MENTIONS = 8  # of a name that is not on the first page; an adviser or registrar gets fewer
 LONGEST_NAME = 70
 _FORM = re.compile(r"\bform (10-k|10-q|8-k|20-f|40-f|6-k)\b")
 _FILED = re.compile(r"washington,? d\.? ?c|name of registrant", re.IGNORECASE)
@@ -170,9 +171,9 @@ def _company(cover: list[Text], everything: str) -> str:
 
     def weight(name: str) -> int:
         key = name.lower().rstrip(".")
-        return counts[key] * (5 if key in opening else 1)
+        return counts[key] * (FEWEST_MENTIONS if key in opening or opening.count(f"{key.split()[0]} ") > 2 else 1)
 
-    return max(names, key=weight, default="")
+    return max((name for name in names if weight(name) >= FEWEST_MENTIONS), key=weight, default="")
 
 
 def _joined(texts: list[Text]) -> str:
