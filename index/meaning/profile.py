@@ -171,7 +171,9 @@ def _company(cover: list[Text], everything: str) -> str:
 
     def weight(name: str) -> int:
         key = name.lower().rstrip(".")
-        return counts[key] * (FEWEST_MENTIONS if key in opening or opening.count(f"{key.split()[0]} ") > 2 else 1)
+        word = key.split()[0]  # a headline leaves out the legal form
+        introduced = key in opening or word in opening[:TITLE_CHARACTERS].split() or opening.count(f"{word} ") > 2
+        return counts[key] * (FEWEST_MENTIONS if introduced else 1)
 
     return max((name for name in names if weight(name) >= FEWEST_MENTIONS), key=weight, default="")
 
