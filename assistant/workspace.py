@@ -27,6 +27,8 @@ from index.store import Entry, Failure, Library
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+    from assistant.benchmarks.convfinqa import Record
+    from assistant.benchmarks.convfinqa_replay import Replay
     from assistant.dialogue import Dialogue
     from index.search import Search
 
@@ -129,6 +131,13 @@ class Workspace:
         """Opening questions that those reports, or the whole library, can answer."""
         return self.start(reports, save=False).suggestions()
 
+    def replay(self, records: Sequence["Record"], progress: Callable[[int, int], None] | None = None) -> "Replay":
+        """ConvFinQA conversations, which take their turn at the model like any question."""
+        with self._answering:
+            from assistant.benchmarks.convfinqa_replay import replay_records
+
+            return replay_records(records, progress)
+
     def glossary(self) -> Glossary:
         return load_glossary(self.glossary_file)
 
@@ -201,6 +210,10 @@ class Conversation:
         question = checked_question(question)
         self._workspace.warm_up()  # loading is no part of a turn's seconds
         return self._change(lambda turns: [*turns, self._workspace._dialogue(self.reports, turns).ask(question)])[-1]
+
+    def keep(self, turn: Turn) -> None:
+        """Adds an answer that is already worked out, such as a key figure, for later questions to build on."""
+        self._change(lambda turns: [*turns, turn])
 
     def suggestions(self) -> list[str]:
         """Follow-ups that can be answered."""

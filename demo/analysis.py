@@ -1,6 +1,7 @@
 """The main tab: lays out library, conversation and page, and joins their events to their actions."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -78,8 +79,10 @@ class AnalysisTab:
         gr.on(looks, self._look, view, [view, self._picture], queue=False, trigger_mode="always_last", **QUIET)
 
     def _restore(self, stored: Any) -> Updates:
-        with explained():
+        with suppress(TieoutError):
             return self._draw(from_browser(self._workspace, stored))
+        with explained():  # a damaged conversation must not leave every reload blank
+            return self._draw(View())
 
     def _act(self, stored: Any, event: gr.EventData) -> Updates:
         with explained():

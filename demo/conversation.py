@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from assistant.workspace import Workspace
+from assistant.workspace import Conversation, Workspace
 from demo.panels import render
 from demo.view import View, covered_by, showing, turns_in
 from index.store import Entry
@@ -13,7 +13,7 @@ DOUBTFUL_BELOW = 0.7  # the model then gives other readings a real chance, which
 class ConversationArea:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self.actions = (self.edit_formula,)
+        self.actions = (self.start_from_key_figure, self.edit_formula)
 
     def heading(self, view: View) -> str:
         title = "" if view.conversation is None else self._workspace.conversation(view.conversation).title
@@ -45,18 +45,33 @@ class ConversationArea:
         return render("suggestions", questions=self._workspace.suggestions(covered) if covered else [])
 
     def ask(self, view: View, question: str) -> View:
-        if view.conversation is None:
-            conversation = self._workspace.start(covered_by(self._workspace, view))
-        else:
-            conversation = self._workspace.conversation(view.conversation)
+        conversation = self._current(view)
         conversation.ask(question)
-        turns = conversation.turns
-        return showing(replace(view, conversation=conversation.id, failures=()), turns, len(turns) - 1)
+        return _at_latest_answer(view, conversation)
+
+    def start_from_key_figure(self, view: View, report: str, number: int) -> View:
+        conversation = self._current(view)
+        conversation.keep(self._workspace.overview(report)[number])
+        return _at_latest_answer(view, conversation)
 
     def edit_formula(self, view: View, conversation: int, turn: int, formula: str) -> View:
         return showing(view, self._workspace.conversation(conversation).edit_formula(turn, formula), turn)
+
+    def _current(self, view: View) -> Conversation:
+        if view.conversation is None:
+            return self._workspace.start(covered_by(self._workspace, view))
+        return self._workspace.conversation(view.conversation)
 
     def _opened_report(self, view: View) -> Entry | None:
         covered = covered_by(self._workspace, view) if view.conversation is None else []
         on_show = [entry for entry in covered if view.spot and entry.id == view.spot.report]
         return next(iter(on_show or covered), None)
+
+
+def _at_latest_answer(view: View, conversation: Conversation) -> View:
+    turns = conversation.turns
+    view = replace(
+        view, conversation=conversation.id, spot=view.spot and replace(view.spot, bbox=None), choice=None, failures=()
+    )
+    # A highlighted figure beside "not found" would pass for the answer.
+    return view if turns[-1].kind in ("clarify", "not_found") else showing(view, turns, len(turns) - 1)

@@ -17,6 +17,7 @@ SCALE = 2  # pixels per point: sharp on a dense screen, and when zoomed in
 JPEG_QUALITY = 85  # print stays clean, and it is encoded several times faster than PNG
 PICTURES_KEPT = 32
 RUNNERS_UP_SHOWN = 4
+REMOVED = "That report is no longer in the library. Add the same file again to see its pages."
 MARGIN = 14  # points left in sight beside the print
 LEAST_IN_SIGHT = 470  # points across the panel; any closer and print is larger than the app's own text
 
@@ -39,9 +40,11 @@ class PageArea:
         spot = view.spot
         entry = next((each for each in self._workspace.reports() if spot and each.id == spot.report), None)
         if spot is None or entry is None:
-            return render("no_page", removed=spot is not None)
-        report = self._workspace.report(entry)
-        picture = self._picture(entry.id, spot.page)
+            return render("no_page", reason=REMOVED if spot else "")
+        try:
+            report, picture = self._workspace.report(entry), self._picture(entry.id, spot.page)
+        except TieoutError as error:
+            return render("no_page", reason=str(error))
         cells = [fact_operand(report, fact) for fact in report.facts if fact.location.page == spot.page]
         chosen, runners_up = self._chosen(view)
         return render(

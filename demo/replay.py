@@ -10,7 +10,7 @@ from typing import Any
 import gradio as gr
 
 from assistant.benchmarks.convfinqa import Record, load_records
-from assistant.benchmarks.convfinqa_replay import Replay, replay_records
+from assistant.benchmarks.convfinqa_replay import Replay
 from assistant.workspace import Workspace
 from demo.panels import explained, panel, render
 from demo.replay_page import marked_page
@@ -67,14 +67,14 @@ class ReplayTab:
 
     def _turn(self, record: Record, number: int) -> str:
         with explained():
-            results = replay_records([record]).results
+            results = self._workspace.replay([record]).results
         number = min(max(number, 0), len(results) - 1)
         page = marked_page(record, results[number].turn.sources)
         return render("replay", record=record, results=results, number=number, page=page)
 
     def _run_all(self, loaded: Loaded, progress: gr.Progress = gr.Progress()) -> str:  # noqa: B008
         with explained():
-            run = replay_records(loaded.records, lambda *done: progress(done, unit="conversations"))
+            run = self._workspace.replay(loaded.records, lambda *done: progress(done, unit="conversations"))
         return render("replay_summary", loaded=loaded, run=run, predictions=_predictions_url(run))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from assistant.explain import figure_text
-from assistant.explain.programs import SERIES, without_abs
+from assistant.explain.programs import CHOICES, SERIES, without_abs
 from assistant.expression import Earlier, Expression, Operand, Operation, Source, operands
 from assistant.turn import Turn
 from index.report import Box
@@ -18,7 +18,6 @@ class Input:
 
     source: Source
     operand: Operand | None  # None for a quoted passage, or the nearest place to something not found
-    earlier_turn: int | None  # through whose result it came
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,12 +35,8 @@ def place_of(report: str, page: int, bbox: Box | None) -> str:
 
 
 def inputs_of(turn: Turn) -> list[Input]:
-    found: dict[Source | None, tuple[Operand, int | None]] = {}
-    for node in _figures(turn.expression) if turn.expression else ():
-        if not isinstance(node, Operation):
-            for operand in operands(node):
-                found.setdefault(operand.source, (operand, node.turn if isinstance(node, Earlier) else None))
-    return [Input(source, *found.get(source, (None, None))) for source in turn.sources]
+    found = {operand.source: operand for operand in operands(turn.expression)} if turn.expression else {}
+    return [Input(source, found.get(source)) for source in turn.sources]
 
 
 def linked_steps(turn: Turn) -> list[list[Piece]]:
@@ -61,7 +56,7 @@ def _links(turn: Turn) -> dict[str, Piece]:
             for words in (f"result of question {node.turn + 1}", f"Result of question {node.turn + 1}"):
                 meanings[words].add(Piece(words, earlier_turn=node.turn))
         root = without_abs(node)
-        if isinstance(root, Operation) and root.operator == SERIES:
+        if isinstance(root, Operation) and root.operator in (SERIES, *CHOICES):
             continue
         text = figure_text(node, working=True)
         if isinstance(root, Operand) and root.source in turn.sources:

@@ -7,7 +7,7 @@ function send(sender, fields = {}) {
   const event = Object.keys(EVENTS).find((name) => name in sender.dataset);
   if (sender.dataset.confirm && !confirm(sender.dataset.confirm)) return;
   const given = JSON.parse(sender.dataset.with ?? "{}");
-  if ("slow" in sender.dataset) sender.setAttribute("aria-busy", "true");
+  if ("slow" in sender.dataset) sender.classList.add("busy");
   trigger(EVENTS[event], { name: sender.dataset[event], arguments: { ...given, ...fields } });
 }
 
@@ -34,15 +34,14 @@ function markLinksToHighlight() {
   }
 }
 
+// Suggestions arrive after the answer and take room, so the latest turn is kept in sight until the reader takes over.
 function followThread() {
   const thread = document.getElementById("thread");
   const turns = thread?.querySelector("[data-latest]");
-  if (!turns) return delete thread?.dataset.followed;
-  // Suggestions arrive later and take room, so keep following until the reader scrolls.
-  const unmoved = element.closest("#suggestions") && thread.dataset.top === String(thread.scrollTop);
-  if (turns.dataset.latest === thread.dataset.followed && !unmoved) return;
-  turns.lastElementChild.scrollIntoView({ block: "start" });
-  Object.assign(thread.dataset, { followed: turns.dataset.latest, top: thread.scrollTop });
+  if (!thread) return;
+  if (turns?.dataset.latest !== thread.latest) Object.assign(thread, { latest: turns?.dataset.latest, following: true });
+  thread.onwheel = thread.onpointerdown = thread.onkeydown = () => void (thread.following = false);
+  if (thread.following) turns?.lastElementChild.scrollIntoView({ block: "start" });
 }
 
 function goToTurn(number) {

@@ -15,7 +15,7 @@ from assistant.history import History
 from assistant.workspace import Workspace
 from demo.sample import SAMPLE_NAME, write_sample
 
-PATIENCE = 90_000  # milliseconds: the first answer waits for the models, perhaps on a busy machine
+PATIENCE = 60_000  # milliseconds: the first answer waits for the models, perhaps on a busy machine
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 # Any attempt by the server to reach another machine is stopped and logged.
 SERVE = """

@@ -89,6 +89,12 @@ def test_operands_show_whether_they_tie_out_and_whether_they_came_from_ocr(scree
     expect(screen.turns.locator(".badge")).to_have_text(["OCR", "unconfirmed", "✓ ties out"])
 
 
+def test_a_question_with_no_answer_leaves_no_figure_highlighted(screen):
+    screen.open().ask(THREE_TURNS[0], "What was net income in 1995?")
+    expect(screen.figures).to_have_text(["$585m"])
+    expect(screen.page.locator(".highlight")).to_have_count(0)
+
+
 def test_an_overlong_question_is_refused_and_left_in_the_box(screen):
     screen.open().question.fill("why " * 2000)
     screen.question.press("Enter")

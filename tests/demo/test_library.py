@@ -77,3 +77,10 @@ def test_a_conversation_covers_the_ticked_reports(screen, workspace, letter):
     other.click()
     expect(heading).to_contain_text(f"Covers {SAMPLE_NAME}, other.pdf")
     assert len(conversation.reports) == 2
+
+
+def test_a_missing_copy_is_explained_where_its_page_would_be(screen, workspace, letter):
+    (entry,) = workspace.add(letter("lost.pdf"))
+    next(workspace.home.rglob(f"{entry.id}.pdf")).unlink()
+    screen.open().reports.locator(".item").last.click()
+    expect(screen.page.locator("#page")).to_contain_text("Add the file again")

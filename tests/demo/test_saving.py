@@ -1,3 +1,6 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
 from openpyxl import load_workbook
 from playwright.sync_api import expect
@@ -75,6 +78,15 @@ def test_a_tab_whose_conversation_was_deleted_elsewhere_starts_afresh(screen, wo
     screen.reopen_latest()
     workspace.conversation(workspace.conversations()[0].id).delete()
     expect(screen.open().page.locator("#heading h2")).to_have_text("New conversation")
+
+
+def test_a_damaged_conversation_does_not_blank_the_app(screen, workspace, save, cell):
+    save(cell("Net income", 2025))
+    screen.reopen_latest()
+    with closing(sqlite3.connect(workspace.home / "conversations.sqlite")) as database, database:
+        database.execute("UPDATE turns SET body = '{'")
+    screen.open().conversations.locator(".item").click()
+    expect(screen.page.locator(".toast-body")).to_contain_text("is damaged")
 
 
 def test_the_conversation_and_its_page_survive_a_reload_and_a_restart(screen, server, save, cell):

@@ -29,6 +29,11 @@ def test_an_outflow_is_linked_with_or_without_its_sign():
     assert links(Operation("subtract", (dollars(10, "Cash"), Operation("abs", (spent,)))))[1] == ("$3", 1, None)
 
 
+def test_the_winner_of_a_choice_is_linked():
+    found = links(Operation("largest", (dollars(1, "Fees"), dollars(2, "Rent"))))
+    assert set(found) == {("$1", 0, None), ("$2", 1, None)}
+
+
 def test_a_calculated_earlier_result_leads_to_its_turn():
     profit = Earlier(1, Operation("subtract", (dollars(10, "Sales"), dollars(4, "Costs"))))
     found = links(Operation("divide", (profit, dollars(50, "Assets"))))
