@@ -46,7 +46,11 @@ class ConversationArea:
 
     def ask(self, view: View, question: str) -> View:
         conversation = self._current(view)
-        conversation.ask(question)
+        try:
+            conversation.ask(question)
+        finally:
+            if not conversation.summary.turn_count:
+                conversation.delete()
         return _at_latest_answer(view, conversation)
 
     def start_from_key_figure(self, view: View, report: str, number: int) -> View:

@@ -114,7 +114,8 @@ def _in_sight(report: Report, spot: Spot, width: float) -> tuple[float, float]:
     It is as wide as the widest table or paragraph, which keeps small print legible on a page of two columns or with
     wide margins, and it is centred on the one that holds the highlight.
     """
-    boxes = [each.location.bbox for each in (*report.tables, *report.passages) if each.location.page == spot.page]
+    places = [table.location for table in report.tables] + [passage.location for passage in report.passages]
+    boxes = [place.bbox for place in places if place.page == spot.page]
     if not boxes:
         return 0, width
     span = min(width, max(LEAST_IN_SIGHT, max(right - left for left, _, right, _ in boxes) + 2 * MARGIN))

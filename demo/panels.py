@@ -41,4 +41,4 @@ def explained() -> Iterator[None]:
         yield
     except TieoutError as error:
         # Gradio reads the message as HTML.
-        raise gr.Error(html.escape(str(error)), title="That did not work", print_exception=False) from None
+        raise gr.Error(html.escape(str(error)), print_exception=False) from None

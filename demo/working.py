@@ -11,6 +11,8 @@ from assistant.expression import Earlier, Expression, Operand, Operation, Source
 from assistant.turn import Turn
 from index.report import Box
 
+ARITHMETIC = re.compile(r" (= [^=]+ = [^=]+)$")  # the figures and their result, which get a line below the words
+
 
 @dataclass(frozen=True, slots=True)
 class Input:
@@ -42,6 +44,7 @@ def inputs_of(turn: Turn) -> list[Input]:
 def linked_steps(turn: Turn) -> list[list[Piece]]:
     links = _links(turn) if turn.steps else {}
     texts = [step.text.removeprefix(f"Step {number}: ") for number, step in enumerate(turn.steps, 1)]
+    texts = [ARITHMETIC.sub(r"\n\1", text) for text in texts]
     if not links:
         return [[Piece(text)] for text in texts]
     whole_figure = re.compile(rf"(?<![^\s(|])({'|'.join(map(re.escape, links))})(?![^\s),|]|,\d)")

@@ -2,6 +2,7 @@
 
 const EVENTS = { act: "apply", look: "select", ask: "submit" }; // our attribute, and Gradio's event
 const SENDERS = Object.keys(EVENTS).map((event) => `[data-${event}]`).join();
+const ROOM_ABOVE = 0.7; // of the panel, since a cell is understood by the headers above it
 
 function send(sender, fields = {}) {
   const event = Object.keys(EVENTS).find((name) => name in sender.dataset);
@@ -11,7 +12,7 @@ function send(sender, fields = {}) {
   trigger(EVENTS[event], { name: sender.dataset[event], arguments: { ...given, ...fields } });
 }
 
-function centreHighlight() {
+function scrollToHighlight() {
   const highlight = element.querySelector(".highlight, mark");
   const frame = element.querySelector(".frame");
   if (!frame) return;
@@ -23,7 +24,8 @@ function centreHighlight() {
   if (samePage && inSight && inner.left > outer.left) return; // a click on the page must not move it
   frame.scrollTo(frame.scrollWidth * (frame.dataset.middle ?? 0) - frame.clientWidth / 2, 0);
   if (!highlight) return;
-  frame.scrollTop = highlight.getBoundingClientRect().top - outer.top - Math.max(0, outer.height - inner.height) / 2;
+  const above = ROOM_ABOVE * Math.max(0, outer.height - inner.height);
+  frame.scrollTop = highlight.getBoundingClientRect().top - outer.top - above;
   highlight.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
@@ -60,7 +62,7 @@ element.addEventListener("click", ({ target }) => {
     const closer = Number(element.style.getPropertyValue("--closer") || 1) * zoom.dataset.zoom;
     element.style.setProperty("--closer", Math.min(Math.max(closer, 0.4), 4));
     delete element.dataset.page;
-    centreHighlight();
+    scrollToHighlight();
   }
 });
 
@@ -77,7 +79,7 @@ element.addEventListener("toggle", ({ target }) => target.open && target.scrollI
 watch("value", () => {
   // Gradio patches the old elements in place, which would leave typed text in some other row's form.
   for (const form of element.querySelectorAll("form")) form.reset();
-  centreHighlight();
+  scrollToHighlight();
   markLinksToHighlight();
   followThread();
 });

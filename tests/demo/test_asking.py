@@ -102,6 +102,17 @@ def test_an_overlong_question_is_refused_and_left_in_the_box(screen):
     expect(screen.question).to_have_value("why " * 2000)
 
 
+def test_a_question_that_fails_returns_to_the_box_and_saves_nothing(screen, workspace, request):
+    expect(screen.open().page.get_by_label("Suggested questions")).to_be_visible()
+    workspace.glossary_file.write_text("not = [toml")
+    request.addfinalizer(workspace.glossary_file.unlink)
+    screen.question.fill(THREE_TURNS[0])
+    screen.question.press("Enter")
+    expect(screen.page.locator(".toast-body").first).to_contain_text("glossary.toml")
+    expect(screen.question).to_have_value(THREE_TURNS[0])
+    assert workspace.conversations() == []
+
+
 def test_the_keyboard_reaches_operands_pages_and_the_question(screen, save, cell):
     save(Operation("divide", (cell("Net income", 2025), cell("Total assets", 2025))))
     screen.reopen_latest()
