@@ -20,7 +20,7 @@ def text_query(question: Question, turns: Sequence[Turn], companies: Companies) 
     """The question as a report would word it. One such as "why?" is about the line in focus."""
     years = {period.positions.start: str(period.year) for period in question.periods.periods if period.year}
     dates = {at for period in question.periods.periods if period.year for at in period.positions}
-    asked = _asking_positions(question)
+    asked = question.asking_positions
     words = [
         years.get(at, "") if at in dates else "the company" if question.companies[at] else question.words[at]
         for at in asked
@@ -34,16 +34,6 @@ def text_query(question: Question, turns: Sequence[Turn], companies: Companies) 
     if leans and (labels := [line.label for line in lines if line]):
         words = [*(word for word in words if word not in POINTING_WORDS | {"?"}), *labels]
     return " ".join([*words, *spelled_out])
-
-
-def _asking_positions(question: Question) -> range:
-    """The sentence that asks, without the instructions around it; all of it if no sentence stands out."""
-    words = question.words
-    if words.count("?") != 1:
-        return range(len(words))
-    end = words.index("?")
-    start = max((at + 1 for at in range(end - 3) if words[at] == "." and len(words[at - 1]) > 3), default=0)
-    return range(start, end + 1)
 
 
 def best_lines(situation: Situation) -> list[Source]:

@@ -16,7 +16,6 @@ from assistant.focus import Figure, figures_in
 from assistant.moves import SPAN_MOVES, Plan, first_move
 from assistant.spread import Spreader
 from assistant.turn import Subject, Turn
-from assistant.units import UnitError, unit_of
 from assistant.when import When
 from index.errors import TieoutError
 
@@ -35,11 +34,8 @@ def outcome(
         return None
     try:
         expression = compose(plan, situation.candidates, Spreader(situation, companies, turns))
-        unit_of(expression)
     except NotReported as missing:
         return _missing(question, move, Figure(missing.line, missing.when), companies)
-    except UnitError as error:
-        return Turn(question, question, "not_found", str(error), move=move)
     except TieoutError:
         return None
     periods_used = move in SPAN_MOVES or all(_uses(expression, readings, companies) for readings in situation.named[-1])

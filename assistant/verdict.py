@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from assistant.candidates.situation import Situation
 from assistant.catalogue.companies import Companies
+from assistant.coverage import ignores_the_question, loose_ends
 from assistant.explain import describe
 from assistant.explain.wording import listed
 from assistant.expression import Operand, operands
@@ -16,9 +17,10 @@ from assistant.turn import Reading, Subject, Turn
 
 SURE = 0.6  # the belief needed to give a figure
 CLOSE = 0.12  # the belief at which another reading is worth offering
-RULED_OUT_WEIGHT = 0.5  # belief in plans that code ruled out still counts, in part, against the rest
+LOOSE_END_FACTOR = 0.15  # for each loose end that a plan has beyond the tidiest plan's
+RULED_OUT_WEIGHT = 0.2  # belief in plans that code ruled out still counts, in part, against the rest
 SAME_FIGURE = 0.003  # one figure at two precisions, as in a table and in the text
-MOST_PLANS, MOST_READINGS, MOST_RUNNERS_UP = 12, 3, 5
+MOST_PLANS, MOST_READINGS, MOST_RUNNERS_UP = 20, 3, 5
 UNSURE = "I could not tell which figure that is. Try naming the line as the report prints it."
 
 
@@ -31,8 +33,7 @@ class Belief:
 def decide(
     question: str, proposals: Sequence[Proposal], situation: Situation, companies: Companies, turns: Sequence[Turn]
 ) -> Turn:
-    plans = proposals[:MOST_PLANS]
-    beliefs = _pooled([(outcome(question, each.plan, situation, companies, turns), each.probability) for each in plans])
+    beliefs = _pooled(list(_weighed(question, proposals[:MOST_PLANS], situation, companies, turns)))
     if not beliefs:
         return Turn(question, question, "not_found", UNSURE)
     best = beliefs[0]
@@ -64,11 +65,31 @@ def clarification(question: str, choices: Sequence[Turn]) -> Turn:
     return replace(asking, presentation=choices[0].presentation)
 
 
+def _weighed(
+    question: str, proposals: Sequence[Proposal], situation: Situation, companies: Companies, turns: Sequence[Turn]
+) -> Iterator[tuple[Turn | None, float]]:
+    """Each plan's outcome with its belief. What code rules out, or takes off for loose ends, goes to None."""
+    asked = situation.questions[-1]
+    outcomes = [outcome(question, each.plan, situation, companies, turns) for each in proposals]
+    ends = {
+        at: loose_ends(turn.expression, asked, companies, turns)
+        for at, turn in enumerate(outcomes)
+        if turn and turn.expression
+    }
+    for at, (turn, proposal) in enumerate(zip(outcomes, proposals, strict=True)):
+        kept = LOOSE_END_FACTOR ** (ends[at] - min(ends.values())) if at in ends else 1.0
+        if turn and turn.expression and ignores_the_question(turn.expression, asked, companies):
+            kept = 0
+        elif turn and turn.expression and turn.value is None:
+            kept *= LOOSE_END_FACTOR  # nonsense is more often a misreading than what was asked for
+        yield from ((turn, proposal.probability * kept), (None, proposal.probability * (1 - kept)))
+
+
 def _pooled(outcomes: Sequence[tuple[Turn | None, float]]) -> list[Belief]:
     ruled_out = sum(probability for turn, probability in outcomes if turn is None)
     beliefs: list[Belief] = []
     for turn, probability in outcomes:
-        if turn:
+        if turn and probability:
             weight = min(1.0, probability / max(1e-9, 1 - (1 - RULED_OUT_WEIGHT) * ruled_out))
             if same := next((belief for belief in beliefs if _agree(belief.turn, turn)), None):
                 same.weight = min(1.0, same.weight + weight)

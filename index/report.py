@@ -69,6 +69,7 @@ class Table:
     title: str  # the caption or sentence that introduces it
     headings: tuple[str, ...] = ()  # outermost first
     statement: Statement | None = None  # set on the primary, consolidated statements only
+    stub: str = ""  # the header over the row labels, which may say what the rows measure
 
 
 @dataclass(frozen=True, slots=True)

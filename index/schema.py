@@ -18,7 +18,7 @@ MIGRATIONS = (
     );
     CREATE TABLE tables (
         report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE, number INTEGER NOT NULL,
-        page INTEGER, x0 REAL, top REAL, x1 REAL, bottom REAL, title TEXT, headings TEXT, statement TEXT,
+        page INTEGER, x0 REAL, top REAL, x1 REAL, bottom REAL, title TEXT, headings TEXT, statement TEXT, stub TEXT,
         PRIMARY KEY (report, number)
     );
     CREATE TABLE passages (
@@ -87,7 +87,9 @@ def profile_from(text: str) -> Profile:
 
 
 def write_content(connection: sqlite3.Connection, key: int, report: Report) -> None:
-    tables = [(t.location.page, *t.location.bbox, t.title, json.dumps(t.headings), t.statement) for t in report.tables]
+    tables = [
+        (t.location.page, *t.location.bbox, t.title, json.dumps(t.headings), t.statement, t.stub) for t in report.tables
+    ]
     passages = [(p.location.page, *p.location.bbox, p.text, json.dumps(p.headings)) for p in report.passages]
     facts = [
         (f.kind, f.value, f.printed, f.scale, f.unit, _period_text(f.period), f.labels.row, f.labels.column,
@@ -107,7 +109,7 @@ def read_content(
     def rows(name: str) -> list[Any]:
         return connection.execute(f"SELECT * FROM {name} WHERE report = ? ORDER BY number", (key,)).fetchall()
 
-    tables = tuple(Table(Location(r[2], r[3:7]), r[7], tuple(json.loads(r[8])), r[9]) for r in rows("tables"))
+    tables = tuple(Table(Location(r[2], r[3:7]), r[7], tuple(json.loads(r[8])), *r[9:11]) for r in rows("tables"))
     passages = tuple(Passage(Location(r[2], r[3:7]), r[7], tuple(json.loads(r[8]))) for r in rows("passages"))
     facts = tuple(
         Fact(r[2], r[3], r[4], r[5], r[6], _period(r[7]), Labels(r[8], r[9], r[10], r[22]), Location(r[11], r[12:16]),

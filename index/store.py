@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 Progress = Callable[[str, int, int], None]  # name, pages done, pages
 Searchable = Literal["rows", "headings"]
 
-READER_VERSION = 5  # raise it when reading improves: adding a file that an older reader stored then reads it again
+READER_VERSION = 1  # raise it when reading improves: adding a file that an older reader stored then reads it again
 FILES_AHEAD = 2  # being read while one is stored; more would only take memory
 CACHED_REPORTS = 24  # about 10 MB each
 BUSY_SECONDS = 60  # to wait for another process that is writing

@@ -10,7 +10,7 @@ from index.errors import TieoutError
 if TYPE_CHECKING:
     from assistant.training.train import Trained
 
-EPOCHS, CONVERSATIONS_PER_EPOCH = 8, 2400
+EPOCHS, CONVERSATIONS_PER_EPOCH = 7, 4200
 
 
 def train(

@@ -13,7 +13,7 @@ from assistant.catalogue.calculator import Calculator
 from assistant.catalogue.calendar import Readings, resolve
 from assistant.catalogue.catalogue import KEY_PARTS
 from assistant.catalogue.companies import Companies
-from assistant.catalogue.line import Line, fits_term, unit_kind
+from assistant.catalogue.line import WHOLE, Line, fits_term, scope_key, unit_kind
 from assistant.compose import value_of, when_of
 from assistant.explain.programs import behind, without_abs
 from assistant.expression import Earlier, Expression, Operand, Operation
@@ -60,7 +60,7 @@ class FilingCandidates:
         """Builds the catalogues and indexes, which is part of reading a report and not of answering."""
         for name in names:
             catalogue = self.companies.calculator(name).catalogue
-            catalogue.index, catalogue.speller(shared_lexicon()), catalogue.period_ends  # noqa: B018
+            catalogue.index, catalogue.speller(shared_lexicon()), catalogue.period_ends, catalogue.segment_names  # noqa: B018
             for report in catalogue.reports:
                 self._search.rows(report.id, name, 1)
 
@@ -92,7 +92,12 @@ class FilingCandidates:
             speller = calculator.catalogue.speller(shared_lexicon())
             companies = self.companies
             self._questions[key] = read_question(
-                text, companies.glossary, companies.latest_year, companies.names, speller
+                text,
+                companies.glossary,
+                companies.latest_year,
+                companies.names,
+                speller,
+                calculator.catalogue.segment_names,
             )
         return self._questions[key]
 
@@ -140,6 +145,7 @@ def _line_candidates(
         "found by words": found.by_words,
         "found by meaning": found.by_meaning,
         "term named": bool(line.term) and line.term in question.terms,
+        "segment named": any(scope_key(scope) in question.segments for scope in line.scopes),
         "statement named": line.statement is not None and line.statement in question.statements,
     }
     shared["unit fits" if any(fits_term(line.unit, unit) for unit in units) else "unit clashes"] = bool(units)
@@ -178,6 +184,7 @@ def _wording(line: Line) -> Wording:
             kind.replace("_", " "): 1,
             "consolidated": line.consolidated,
             "statement": line.statement is not None,
+            "forecast": line.is_forecast,
             "unprinted": not line.cells,
             "scoped": bool(line.scopes),
             "qualified": line.qualified,
@@ -190,7 +197,7 @@ def _wording(line: Line) -> Wording:
             "total column": "total" in line.column,
             "balance": line.is_balance,
         }
-        scope = " ".join(sorted(next(iter(line.scopes), ())))
+        scope = scope_key(next(iter(line.scopes), WHOLE))
         company = line.key.partition(KEY_PARTS)[0]
         _wordings[line] = Wording(line.row, line.column, line.section, line.context, line.term, company, scope, traits)
     return _wordings[line]

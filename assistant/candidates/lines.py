@@ -12,6 +12,7 @@ from assistant.language.words import is_content, stem
 from index.search import Search
 
 TABLE_ROUNDS, PROSE_ROUNDS, FOLLOW_UP_ROUNDS = (12, 5, 3), (9, 3), (8,)
+COMPANY_WEIGHT = 0.5  # a company's name may be part of a label, as in a brand's sales
 TERM_ROUNDS = (3, 1)
 FOCUS_WEIGHT = 0.6  # of the words of the line in focus, beside those of the question
 BY_MEANING, LINES_PER_ROW, NEAR_IN_MEANING = 4, 2, 0.45
@@ -29,9 +30,9 @@ class Found:
 def find_lines(question: Question, focus: Sequence[Line], calculator: Calculator, search: Search) -> dict[Line, Found]:
     catalogue, dates = calculator.catalogue, question.settled_positions
     clues = [
-        Clue(word, term)
+        Clue(word, term, COMPANY_WEIGHT if company else 1)
         for at, (word, term, company) in enumerate(zip(question.words, question.terms, question.companies, strict=True))
-        if is_content(word) and not company and at not in dates
+        if is_content(word) and at not in dates
     ]
     found = {line: Found(likely=True) for line in _lines_for_terms(question, clues, focus, calculator)}
     hits = [*catalogue.index.best(clues, TABLE_ROUNDS), *catalogue.index.best(clues, PROSE_ROUNDS, prose=True)]
@@ -45,7 +46,7 @@ def find_lines(question: Question, focus: Sequence[Line], calculator: Calculator
             found.setdefault(other, Found())
         for total in catalogue.totals_over(line):
             found.setdefault(total, Found())
-    query = " ".join(clue.word for clue in clues)
+    query = " ".join(clue.word for clue in clues if clue.weight == 1)
     for report in catalogue.reports if query else ():
         for row, similarity in search.rows(report.id, query, BY_MEANING):
             lines = catalogue.with_row.get(row, []) if similarity >= NEAR_IN_MEANING else []
@@ -87,7 +88,7 @@ def _lines_for_terms(
 
 
 def _named_scopes(clues: Sequence[Clue], scopes: dict[Scope, str]) -> list[Scope]:
-    said = {stem(clue.word) for clue in clues if not clue.term}
+    said = {stem(clue.word) for clue in clues if not clue.term and clue.weight == 1}
     shares = {scope: len(scope & said) / len(scope) for scope in scopes if not said.isdisjoint(scope)}
     named = [scope for scope, share in shares.items() if share >= 0.5]
     return sorted(named, key=lambda scope: (-shares[scope], -len(scope)))[:MOST_SCOPES]

@@ -6,17 +6,26 @@ from datetime import date
 from functools import cached_property
 
 from assistant.catalogue.consolidated import mark_stated_in_prose
-from assistant.catalogue.line import WHOLE, Line, Scope
+from assistant.catalogue.line import WHOLE, Line, Scope, scope_key
 from assistant.catalogue.merging import merge_across_reports, merge_within_report
 from assistant.catalogue.prose_lines import prose_lines
 from assistant.catalogue.retrieval import WordIndex, said_words
-from assistant.catalogue.table_lines import table_lines
+from assistant.catalogue.table_lines import table_lines, without_period
 from assistant.glossary import Glossary, Term, load_glossary
+from assistant.language.names import Names
 from assistant.language.spelling import Speller
+from assistant.language.words import content_words, split_words, stem, stems
 from assistant.when import When
 from index.report import Report
 
 CONTEXT_KEPT = 12  # words of a consolidated line's surroundings; the rest is what analysts call it
+LONGEST_SEGMENT = 5  # words
+NOT_A_SEGMENT = frozenset(
+    stems(
+        "other change growth rate average effect excluding year prior increase adjustments eliminations percent "
+        "thereafter remainder before fair gain income revenue"
+    )
+)
 KEY_PARTS = "|"
 LONGEST_PRINTED_NAME = 48  # characters; past that the glossary's name reads better than the row's
 
@@ -40,7 +49,7 @@ class Catalogue:
         return self._by_key.get(key)
 
     def term_key(self, term: str, scope: Scope = WHOLE) -> str:
-        return KEY_PARTS.join((self.company, f"={term}", " ".join(sorted(scope))))
+        return KEY_PARTS.join((self.company, f"={term}", scope_key(scope)))
 
     def printed(self, term: str, scope: Scope = WHOLE) -> list[Line]:
         """The lines that print a term for the whole company or one part of it, best first."""
@@ -52,6 +61,25 @@ class Catalogue:
     @cached_property
     def index(self) -> WordIndex:
         return WordIndex(self.lines)
+
+    @cached_property
+    def segments(self) -> list[Scope]:
+        """The segments, regions and products: whatever has a share of the revenue."""
+
+        def size(lines: list[Line]) -> float:
+            return max((abs(cell[0].fact.value) for line in lines[:1] for cell in line.cells.values()), default=0)
+
+        whole = size(self.printed("revenue"))
+        named = (scope for scope in self.scopes if len(scope) <= LONGEST_SEGMENT and scope.isdisjoint(NOT_A_SEGMENT))
+        return sorted((scope for scope in named if 0 < size(self.printed("revenue", scope)) < 0.95 * whole), key=sorted)
+
+    @cached_property
+    def segment_names(self) -> Names:
+        def name(scope: Scope) -> str:
+            words = split_words(self.scopes[scope])
+            return " ".join(dict.fromkeys(word for word in words if stem(word) in scope or word == "and"))
+
+        return Names((name(scope), scope_key(scope)) for scope in self.segments)
 
     @cached_property
     def with_row(self) -> dict[str, list[Line]]:
@@ -97,6 +125,13 @@ class Catalogue:
             assert line.first
             report, fact = line.first
             line.key = KEY_PARTS.join(map(str, (self.company, report.id, fact.kind, fact.block, *fact.place)))
+        if line.scopes and line.first:
+            named = next(iter(line.scopes.values()))
+            line.section += tuple(
+                word for word in content_words(named) if word not in line.row + line.column + line.section
+            )
+            if line.rank is not None and line.row:
+                line.label = f"{without_period(line.first.fact.labels.row)} ({named})"
         self._by_key[line.key] = line
         if line.first and not line.prose:
             self._in_table[line.first.report.id, line.first.fact.block].append(line)

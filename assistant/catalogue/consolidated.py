@@ -7,16 +7,18 @@ from statistics import mode
 
 from assistant.catalogue.line import Line, Printing, slot_of, unit_kind
 from assistant.glossary import Glossary, Term
-from assistant.language.words import stem, stems
+from assistant.language.words import content_words, stem, stems
 from index.report import Report
 
 # Notes on these subjects reuse the statements' labels for some other body of assets or results.
 OTHER_BOOKS = tuple(
-    frozenset(stems(subject))
+    frozenset(subject.split())
     for subject in (
-        "held sale", "acquired", "acquisition", "purchase price", "discontinued", "guarantor", "consolidating",
-        "parent", "variable entities", "vie", "unconsolidated", "equity method", "joint venture", "associates",
-        "pro forma", "deferred tax", "fair value", "pension", "disposal", "derivative", "related party",
+        "held sale", "acquired", "acquisition", "acquisitions",
+        "purchase price", "discontinued", "guarantor", "consolidating",
+        "parent", "variable entities", "vie", "vies", "unconsolidated", "equity method", "joint",
+        "associates",
+        "pro forma", "deferred tax", "fair value", "pension", "disposal", "derivatives", "related party",
     )
 )  # fmt: skip
 TITLE_END = 120  # characters of the sentence before a table that say what it holds
@@ -81,7 +83,7 @@ def _recognise_long_labels(lines: Sequence[Line], glossary: Glossary) -> None:
 
 def _from_notes(lines: Sequence[Line], term: Term) -> Line | None:
     """A segment's figure is smaller than the company's, so the largest is taken."""
-    own_words = {word for label in term.labels for word in stems(label)}
+    own_words = {word for label in term.labels for word in content_words(label)}
 
     usual_end = mode(line.whens[0].ordinal for line in lines)
 
@@ -89,7 +91,9 @@ def _from_notes(lines: Sequence[Line], term: Term) -> Line | None:
         assert line.first
         report, fact = line.first
         table = report.tables[fact.block]
-        words = {*stems(" ".join((fact.labels.section, *table.headings[-1:], table.title[-TITLE_END:])))} - own_words
+        words = {
+            *content_words(" ".join((fact.labels.section, *table.headings[-1:], table.title[-TITLE_END:])))
+        } - own_words
         return len(line.whens) > 1 and not line.is_adjusted and not any(subject <= words for subject in OTHER_BOOKS)
 
     def size(line: Line) -> tuple[int, float]:

@@ -10,6 +10,7 @@ from index.report import PER_SHARE, Fact, Period, Report, Statement
 Scope = frozenset[str]  # the stems that name a segment or other part of the company; empty for the whole
 WHOLE: Scope = frozenset()
 BALANCE = 0
+FORECAST = frozenset("expect expects expected anticipate anticipates guidance outlook forecast plan".split())
 ADJUSTED = frozenset(
     ["adjusted", "nongaap", "organic", "core", "forma", "underlying", "constant", "comparable", "excluding", "managed"]
 )
@@ -30,6 +31,10 @@ def slot_of(period: Period | None) -> Slot | None:
         return None
     when = When.of(period)
     return Slot(when.ordinal, BALANCE if period.months == 0 else when.months)
+
+
+def scope_key(scope: Scope) -> str:
+    return " ".join(sorted(scope))
 
 
 def unit_kind(unit: str) -> str:
@@ -69,6 +74,10 @@ class Line:
     @property
     def is_adjusted(self) -> bool:
         return not ADJUSTED.isdisjoint(self.row + self.column + self.section)
+
+    @property
+    def is_forecast(self) -> bool:
+        return self.prose and not FORECAST.isdisjoint(self.context + self.section)
 
     @property
     def is_balance(self) -> bool:

@@ -16,17 +16,24 @@ MOST_CONTEXT_WORDS = 45
 
 def merge_within_report(lines: Iterable[Line], glossary: Glossary) -> list[Line]:
     kin: dict[Hashable, list[Line]] = defaultdict(list)
-    merged = []
+    members: dict[Line, list[Line]] = {}
+    by_figures: dict[Hashable, Line] = {}
     for line in sorted(lines, key=lambda line: _standing(line, glossary.terms.get(line.term))):
         family = kin[line.term or tuple(map(stem, line.row)), line.unit]
         term = glossary.terms.get(line.term)
         signed = not (term and term.outflow)
-        same = next((other for other in family if _is_same(other, line, signed)), None)
-        if same:
+        same = next((other for other in family if _is_same(other, members[other], line, signed)), None)
+        figures = _figures(line)
+        # A row that names only its segment takes its term from another printing of the same figures.
+        if same := same or (by_figures.get(figures) if figures and not line.term else None):
             _absorb(same, line)
+            members[same].append(line)
         else:
             family.append(line)
-            merged.append(line)
+            members[line] = [line]
+            if line.scopes:
+                by_figures.setdefault(figures, line)
+    merged = list(members)
     mark_consolidated(merged, glossary)
     return merged
 
@@ -56,27 +63,35 @@ def _identity(line: Line) -> Hashable:
 def _standing(line: Line, term: Term | None) -> tuple[bool, ...] | tuple[int, ...]:
     """The best printing comes first and gives the line its labels."""
     at_home = bool(term and line.statement and line.statement == term.statement)
-    return not at_home, line.qualified, line.statement is None, line.rank is None, line.rank or 0
+    return not at_home, not line.term, line.qualified, line.statement is None, line.rank is None, line.rank or 0
 
 
-def _is_same(ours: Line, theirs: Line, signed: bool) -> bool:
+def _figures(line: Line) -> Hashable:
+    """Its two latest figures, if they are long enough to tell it by."""
+    facts = [line.at(when)[0].fact for when in line.whens[:2]]
+    telling = len(facts) == 2 and all(sum(map(str.isdigit, fact.printed)) >= TELLING_DIGITS for fact in facts)
+    return (line.unit, *line.whens[:2], *(fact.value for fact in facts)) if telling else None
+
+
+def _is_same(ours: Line, members: Sequence[Line], theirs: Line, signed: bool) -> bool:
     shared = [(ours.cells[slot][0].fact, cell[0].fact) for slot, cell in theirs.cells.items() if slot in ours.cells]
     if not all(a.value == b.value or (not signed and a.value == -b.value) for a, b in shared):
         return False
     digits = sum(sum(map(str.isdigit, a.printed.strip("0.,"))) for a, _ in shared)
     if shared and digits >= TELLING_DIGITS and (ours.term or len(shared) > 1 or ours.column == theirs.column):
         return True
-    same_labels = (ours.row, ours.column, ours.section) == (theirs.row, theirs.column, theirs.section)
-    if same_labels and not shared and _near(ours, theirs) and ours.scopes.keys() >= theirs.scopes.keys():
+    if not shared and any(_continues(member, theirs) for member in members):
         return True
     return _quarters_make_year(ours, theirs)
 
 
-def _near(ours: Line, theirs: Line) -> bool:
+def _continues(ours: Line, theirs: Line) -> bool:
     """The same table is often repeated for another period, on the same page or the next."""
     assert ours.first and theirs.first
     one, other = ours.first.fact, theirs.first.fact
-    return one.block != other.block and abs(one.location.page - other.location.page) <= 1
+    same_labels = (ours.row, ours.column, ours.section) == (theirs.row, theirs.column, theirs.section)
+    near = one.block != other.block and abs(one.location.page - other.location.page) <= 1
+    return same_labels and near and ours.scopes.keys() >= theirs.scopes.keys()
 
 
 def _quarters_make_year(annual: Line, quarterly: Line) -> bool:

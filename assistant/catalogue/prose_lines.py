@@ -1,18 +1,21 @@
 """The lines of a report's text: "advertising was $5m in 2021 and $4m in 2020" is one line with two periods."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from assistant.catalogue.line import Line, Printing, fits_term, slot_of
-from assistant.catalogue.sentences import SENTENCE_END, around, measured, prose_words
+from assistant.catalogue.sentences import SENTENCE_END, around, listed_names, measured, prose_words
 from assistant.explain.wording import capitalised
 from assistant.glossary import Glossary
 from assistant.language.names import term_names
-from assistant.language.words import Words, content_words, is_content
+from assistant.language.words import Words, content_words, is_content, split_words
 from index.meaning.periods import words_beside_period
 from index.report import NUMBER, SHARES, Fact, Report
 
 QUALIFIER_WORDS = 3  # after a number, as in "91% in Canada"; a longer phrase has gone on to something else
+RUN_IN = re.compile(r"([^.:—]{3,50})(?:: |\. | ?— ?)")  # a heading that runs into its paragraph
+REFERS_BACK = re.compile(r"(?:These|Such) (?:costs|expenses|amounts)\b")
 QUOTED_WORDS = 8  # label a number whose subject cannot be made out
 PLAIN_WORDS = frozenset("total expense expenses cost costs consolidated worldwide full part time equivalent".split())
 # Words that lead from one period's figure to the next without changing the subject.
@@ -27,17 +30,49 @@ LINKS = frozenset(
 def prose_lines(report: Report, glossary: Glossary) -> Iterator[Line]:
     open_lines: dict[str, Line] = {}
     previous: Fact | None = None
+    lists: dict[object, list[Fact]] = defaultdict(list)
+    for fact in (fact for fact in report.facts if fact.kind == "prose"):
+        lists[fact.block, fact.labels.row, fact.period].append(fact)
     for fact in (fact for fact in report.facts if fact.kind == "prose"):
         text = report.passages[fact.block].text
         gap = text[previous.place[1] : fact.place[0]] if previous and previous.block == fact.block else None
+        if fact.unit == NUMBER and _is_in_a_name(text, fact):
+            continue
         if gap is None or SENTENCE_END.search(gap):
             open_lines.clear()
         line, slot = open_lines.get(fact.unit), slot_of(fact.period)
         if line is None or slot is None or slot in line.cells or not _only_links(gap or "", line):
             line = open_lines[fact.unit] = _line(report, fact, glossary)
+            _name_in_list(line, fact, lists[fact.block, fact.labels.row, fact.period], report)
             yield line
         line.cells[slot] = [Printing(report, fact)]
         previous = fact
+
+
+def _is_in_a_name(text: str, fact: Fact) -> bool:
+    """As in a product called "Ledger 365"."""
+    before = text[: fact.place[0]].split()[-2:]
+    return (
+        fact.printed.isdigit()
+        and len(before) == 2
+        and before[1].istitle()
+        and before[1].isalpha()
+        and before[0][-1] != "."
+    )
+
+
+def _name_in_list(line: Line, fact: Fact, figures: list[Fact], report: Report) -> None:
+    sentence = " ".join(around(report, fact))
+    if len(figures) > 1 and "respectively" in sentence and (names := listed_names(sentence, len(figures))):
+        own = names[figures.index(fact)]
+        others = {word for name in names for word in name} - {*own}
+        after = measured(*around(report, figures[-1]), counted=False).subject
+        line.row = tuple(word for word in (*filter(is_content, after), *own) if word not in others)
+        line.column, line.rank = own, None
+        line.section, line.context = (
+            tuple(w for w in part if w not in others) for part in (line.section, line.context)
+        )
+        line.label = f"{_as_printed(after, sentence)} ({_as_printed(own, sentence)})".strip()
 
 
 def _only_links(gap: str, line: Line) -> bool:
@@ -47,10 +82,14 @@ def _only_links(gap: str, line: Line) -> bool:
 def _line(report: Report, fact: Fact, glossary: Glossary) -> Line:
     before, after = around(report, fact)
     subject, following, is_change = measured(before, after, fact.unit in (NUMBER, SHARES))
+    run_in = RUN_IN.match(report.passages[fact.block].text)
+    if run_in and REFERS_BACK.match(before.removeprefix(run_in[0])):
+        subject = split_words(run_in[1])
     lead, _, sentence = prose_words(report, fact)
     row, column = (tuple(filter(is_content, words)) for words in (subject, following if following != subject else ()))
     heading = content_words(" ".join(report.passages[fact.block].headings[-1:]))
-    nearby = tuple(word for word in (*lead[-4:], *heading) if word not in LINKS and word not in row)
+    opening = content_words(run_in[1]) if run_in else ()
+    nearby = tuple(word for word in (*opening, *lead[-4:], *heading) if word not in LINKS and word not in row)
     label = _as_printed(subject, f"{before} {after}") or f"“{' '.join(before.split()[-QUOTED_WORDS:])} …”"
     label += f" ({_as_printed(following, after)})" if 0 < len(column) <= QUALIFIER_WORDS and row else ""
     line = Line(f"Change in {label}" if is_change else label, fact.unit, row, column, nearby, sentence, prose=True)

@@ -30,6 +30,9 @@ ACTING = frozenset(
     "provided reflects reflecting resulting resulted related due driven offset compared".split()
 )
 SPEAKERS = frozenset("we company group there it they which that this these who i".split())
+NAME = r"[A-Z][\w.&'’-]*(?: [A-Z][\w.&'’-]*){0,3}"
+LIST = re.compile(rf"{NAME}(?:, {NAME})*,? and (?:the )?{NAME}")
+PEOPLE = frozenset("people persons individuals associates staff".split())
 NOT_COUNTED = frozenset("in at for as years year months days percentage basis times".split())
 STOPS = LINKING | ACTING | SPEAKERS | set(",;:()@—") | {"with", "while", "respectively", "primarily", "or", "but"}
 
@@ -69,7 +72,18 @@ def measured(before: str, after: str, counted: bool) -> Measured:
         subject = _phrase_ending(lead[:verb])
     if following and (counted and tail[0] not in NOT_COUNTED or not subject):
         subject, following = following, subject
+    if counted and subject[-1:] and subject[-1] in PEOPLE and any(word.startswith("employ") for word in lead[-4:]):
+        subject = ("employees",)
     return Measured(subject, following, is_change)
+
+
+def listed_names(sentence: str, count: int) -> list[Words]:
+    """For "A, B and C ... 1, 2 and 3, respectively": the names, in order. Empty if there is no such list."""
+    for found in LIST.finditer(sentence):
+        names = re.split(r",? and |, ", found[0])
+        if len(names) == count and not DATE.search(found[0].lower()):
+            return [content_words(name) for name in names]
+    return []
 
 
 def _undated(text: str) -> Words:
@@ -83,7 +97,7 @@ def _continues(word: str) -> bool:
 
 def _phrase_ending(words: list[str]) -> Words:
     """The noun phrase at the end, past any date, aside or auxiliary verb."""
-    text = re.sub(r"\( [^()]* \)|, (?:which|including|net of|excluding) [^,]* ,", "", " ".join(words))
+    text = re.sub(r"\( [^()]* \)|, (?:which|including|net of|excluding) .* ,", "", " ".join(words))
     words = text.split()
     while words and (words[-1] in LINKING | ACTING | {"@", ",", "to", "will", "also", "and"}):
         words.pop()

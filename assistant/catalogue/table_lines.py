@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
-from assistant.catalogue.line import Line, Printing, Scope, fits_term, slot_of
+from assistant.catalogue.line import ADJUSTED, Line, Printing, Scope, fits_term, slot_of
 from assistant.glossary import Glossary
 from assistant.language.names import term_names
 from assistant.language.words import content_words, split_words, stem, stems
@@ -13,8 +13,12 @@ from index.meaning.periods import DATE, LENGTH
 from index.meaning.sections import SECTION_JOINER
 from index.report import Fact, Report, Table
 
-TITLE_WORDS = 24
+TITLE_WORDS, LONGEST_STUB = 24, 6
+STUB_NOISE = re.compile(r"\b(?:except|millions?|thousands?|amounts|notes?)\b", re.IGNORECASE)
+# Nobody calls a row by the side of the balance sheet that it is on.
+WHOLE_SIDES = ("liabilities_and_equity", "current_assets", "current_liabilities", "total_liabilities", "equity")
 CHANGE = frozenset("change changes increase decrease growth vs versus variance".split())
+BRIDGE_WORDS = CHANGE | ADJUSTED | {"reconciliation", "reconciles", "impact", "effect", "average"}
 STATEMENT_NAMES = {"income": "income statement", "balance": "balance sheet", "cash_flow": "cash flow statement"}
 DATE_FILLER = re.compile(
     r"\b(?:(?:for|as) (?:the|of|at)|at|fiscal|years?|periods?|end(?:ed|ing)|unaudited|audited|quarters?|[1-4]q|q[1-4]"
@@ -22,7 +26,9 @@ DATE_FILLER = re.compile(
     re.IGNORECASE,
 )
 SCALE_ASIDE = re.compile(r" ?\((?:[^()]* )?(?:millions?|thousands?|billions?)\b[^()]*\)", re.IGNORECASE)
-TOPIC_HEADING = re.compile(r"\b(?:note \d+|statements?|summary|quarterly|selected|highlights)\b", re.IGNORECASE)
+TOPIC_HEADING = re.compile(
+    r"\b(?:note \d+|statements?|summary|quarterly|selected|highlights|reconciliation)\b", re.IGNORECASE
+)
 NOT_A_SCOPE = frozenset(
     stems("total reported gaap amount segment business operations group division net consolidated company results")
 )
@@ -104,19 +110,45 @@ def _line(row: str, section: str, column: str, unit: str, table: Table, glossary
         is_change=not CHANGE.isdisjoint(content_words(column)),
     )
     parts = [*section.split(SECTION_JOINER), column, row]
+    stub = "" if table.statement else _stub(table)
+    line.section = (*(word for word in content_words(stub) if word not in line.row + line.column), *line.section)
     if own := glossary.recognise(row or column, section, unit, table.statement):
         line.term, line.rank = own
         parts = parts[: -1 if row else -2]
-    elif table.statement in (None, "income", "balance"):
-        line.term, source = _inherited_term([column, *parts[-3::-1]], of_total, table, unit, glossary)
+    elif table.statement in (None, "income", "balance") and not _names_a_term(row, glossary):
+        line.term, source = _inherited_term([column, *parts[-3::-1], stub], of_total, table, unit, glossary)
         parts = [part for part in parts if part != source]
-    qualifiers = [part for part in parts if scope_of(part) and not glossary.recognise(part)]
-    if line.term and not table.statement and not qualifiers and not TOPIC_HEADING.search(heading):
-        qualifiers = [re.sub(r" ?\([^()]*\)|:$", "", heading)]
+        line.term = "" if line.term in WHOLE_SIDES else line.term
+    qualifiers = [part for part in parts if scope_of(part) and not _restates(part, line.term, glossary)]
+    if line.term and not table.statement and not qualifiers and "total" not in line.column:
+        above = [each for each in (stub, heading) if scope_of(each) and not TOPIC_HEADING.search(each)]
+        qualifiers = [
+            re.sub(r" ?\([^()]*\)|:$", "", each) for each in above if not _restates(each, line.term, glossary)
+        ][:1]
     if line.term and (scope := scope_of(*qualifiers)):
         line.scopes[scope] = ", ".join(qualifiers)
+    qualifiers += [stub] * (not line.term and not ADJUSTED.isdisjoint(split_words(stub)))
     line.label = _label(line, [part for part in qualifiers if part and part != line.label], heading, glossary)
     return line
+
+
+def _stub(table: Table) -> str:
+    words = without_period(re.sub(r"\([^()]*\)", " ", table.stub))
+    return "" if len(words.split()) > LONGEST_STUB or STUB_NOISE.search(words) else words
+
+
+def _names_a_term(row: str, glossary: Glossary) -> bool:
+    """ "Adjusted EBIT" is no part of the EBIT above it."""
+    words = split_words(row)
+    return not ADJUSTED.isdisjoint(words) and any(term_names(glossary).find(words))
+
+
+def _restates(label: str, term: str, glossary: Glossary) -> bool:
+    """Whether a label says what is measured ("Revenue by product"), and not for whom."""
+    words = split_words(label)
+    return bool(glossary.recognise(label)) or (
+        "by" in words and bool(term) and term in term_names(glossary).find(words)
+    )
 
 
 def _inherited_term(above: list[str], of_total: str, table: Table, unit: str, glossary: Glossary) -> tuple[str, str]:
@@ -124,7 +156,9 @@ def _inherited_term(above: list[str], of_total: str, table: Table, unit: str, gl
     for label in filter(None, above):
         if known := glossary.recognise(label, "", unit):
             return known[0], label
-    titled = set(term_names(glossary).find(split_words(table.title))) - {""}
+    title = split_words(table.title)
+    breaks_down = BRIDGE_WORDS.isdisjoint(title)
+    titled = set(term_names(glossary).find(title)) - {""} if breaks_down else set()
     key = of_total or (titled.pop() if len(titled) == 1 and not table.statement else "")
     return key if key and fits_term(unit, glossary.terms[key].unit) else "", ""
 

@@ -27,6 +27,7 @@ class Question:
     term_units: Words
     companies: Words  # likewise
     statements: Words
+    segments: Words
     periods: NamedPeriods
     numbers: tuple[StatedNumber, ...]
     presentation: Presentation
@@ -36,13 +37,28 @@ class Question:
         return {at for period in self.periods.periods for at in period.positions} | {*self.periods.count_positions}
 
     @property
+    def asking_positions(self) -> range:
+        """The sentence that asks, without the instructions around it; all of it if no sentence stands out."""
+        words = self.words
+        if words.count("?") != 1:
+            return range(len(words))
+        end = words.index("?")
+        start = max((at + 1 for at in range(end - 3) if words[at] == "." and len(words[at - 1]) > 3), default=0)
+        return range(start, end + 1)
+
+    @property
     def settled_positions(self) -> set[int]:
         """The words that say when or where to look, and so are no part of any label."""
         return self.period_positions | {at for at, statement in enumerate(self.statements) if statement}
 
 
 def read_question(
-    text: str, glossary: Glossary, latest_year: int = 0, companies: Names = NO_NAMES, speller: Speller | None = None
+    text: str,
+    glossary: Glossary,
+    latest_year: int = 0,
+    companies: Names = NO_NAMES,
+    speller: Speller | None = None,
+    segments: Names = NO_NAMES,
 ) -> Question:
     typed = split_words(text)
     spelled = []
@@ -57,6 +73,10 @@ def read_question(
     terms = term_names(glossary).find(
         tuple("." if key else word for word, key in zip(unnamed, statements, strict=True))
     )
+    parts = segments.find(tuple("." if key else word for word, key in zip(words, statements, strict=True)))
+    parts = tuple(
+        key if key and all(not terms[at] for at, other in enumerate(parts) if other == key) else "" for key in parts
+    )
     numbers = tuple(number for number in stated_numbers(unnamed) if not terms[number.position])
     units = tuple(glossary.terms[key].unit if key else "" for key in terms)
-    return Question(words, terms, units, named, statements, periods, numbers, wanted_presentation(words))
+    return Question(words, terms, units, named, statements, parts, periods, numbers, wanted_presentation(words))

@@ -69,7 +69,7 @@ def batch_of(rows: Sequence[Row]) -> Batch:
     in_play = [np.unpackbits(features.in_play, 1, PAST_GROUPS * RELATIONS) for features, _ in rows]
     as_printed = torch.tensor([features.as_printed for features, _ in rows])
     return Batch(
-        stacked("ages", -1),
+        _padded([features.frames.ages for features, _ in rows], -1),
         stacked("tags"),
         stacked("match") / MATCH_STEPS,
         stacked("cover"),

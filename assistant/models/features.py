@@ -9,14 +9,13 @@ from numpy.typing import NDArray
 from assistant.candidates.page import CONSTANTS
 from assistant.candidates.situation import Candidate, Situation, Traits
 from assistant.language.question import Question
-from assistant.models.frames import MOST_WORDS, frame
+from assistant.models.frames import MOST_PIECES, MOST_WORDS, Frames, Integers, frames_of
 from assistant.models.lexicon import START, Floats, shared_lexicon
 from assistant.models.matching import match_labels
 from assistant.models.relations import Marks, Relations
 from assistant.moves import LOOKUP, MOVES
 from assistant.when import When
 
-Integers = NDArray[np.int64]
 Bytes = NDArray[np.uint8]
 
 TRAITS = (
@@ -33,6 +32,8 @@ TRAITS = (
         "own term",
         "statement named",
         "unprinted",
+        "segment named",
+        "forecast",
         "latest result",
     ),
     *("named", "named first", "named last", "named latest", "named earliest", "inherited", "before named"),
@@ -46,18 +47,14 @@ PAST_MOVES = ("", LOOKUP, *MOVES)
 TAGS = 6
 RECENT_TURNS = 3  # whose moves the decoder is told
 READ_TURNS = 6  # that the encoder reads; older results can still be pointed at
-MOST_PIECES = 500  # the encoder has 512 positions
-SUMMARY = 12
+SUMMARY = 13
 MATCH_STEPS = 100  # matches are kept as bytes, because training holds tens of thousands of turns
 
 
 @dataclass(frozen=True, slots=True)
 class Features:
-    pieces: tuple[int, ...]
-    piece_turns: Integers
+    frames: Frames
     # per word
-    first_pieces: Integers
-    ages: Integers  # 0 in the question to answer, 1 in the one before
     tags: Floats
     # per wording
     match: Bytes
@@ -74,6 +71,7 @@ class Features:
     moves: Integers
     summary: Floats
     as_printed: bool
+    intent: int = -1  # known only for a simulated turn
 
 
 def features_of(situation: Situation) -> Features:
@@ -84,13 +82,8 @@ def features_of(situation: Situation) -> Features:
         for name, first in (("words", START), ("terms", ""), ("companies", ""))
     )
     lengths = [1 + len(question.words[:MOST_WORDS]) for question in questions]
-    turns, starts = np.repeat(np.arange(len(questions)), lengths), np.cumsum([0, *lengths])
-    ages = len(questions) - 1 - turns
-    frames = [frame(question, situation.as_printed) for question in questions]
-    pieces = [shared_lexicon().pieces(word) for read, _ in frames for word in read]
-    counts, read_lengths = [len(each) for each in pieces], [len(read) for read, _ in frames]
-    read_starts = np.cumsum([0, *read_lengths])
-    read_as = np.concatenate([start + np.array(at) for start, (_, at) in zip(read_starts, frames, strict=False)])
+    frames, starts = frames_of(questions, situation.as_printed), np.cumsum([0, *lengths])
+    ages = frames.ages
 
     whens = list(dict.fromkeys(candidate.when for candidate in candidates))
     period_match, dated = _match_periods(whens, questions, situation.named[skipped:], starts)
@@ -101,10 +94,7 @@ def features_of(situation: Situation) -> Features:
     of_wording = np.array([wordings[candidate.wording] for candidate in candidates])
     relations = Relations(candidates)
     return Features(
-        tuple(piece for each in pieces for piece in each)[:MOST_PIECES],
-        np.repeat(np.repeat(np.arange(len(questions)), read_lengths), counts)[:MOST_PIECES],
-        np.minimum(np.cumsum([0, *counts[:-1]])[read_as], MOST_PIECES - 1),
-        ages,
+        frames,
         np.array(tags, np.float32).T,
         np.rint(match * MATCH_STEPS).astype(np.uint8),
         cover,
@@ -126,7 +116,7 @@ def _summary(question: Question, left_over: Floats) -> Floats:
     terms, companies = ({*names} - {""} for names in (question.terms, question.companies))
     periods, stated = question.periods, [n for n in question.numbers if n.position not in question.period_positions]
     counts = [len(terms) >= least for least in (1, 2, 3)] + [len(periods.periods) >= least for least in (1, 2)]
-    counts += [len(companies) > 1, periods.is_range, bool(periods.count), bool(stated)]
+    counts += [any(question.segments), len(companies) > 1, periods.is_range, bool(periods.count), bool(stated)]
     return np.array([*counts, *np.log1p(left_over.sum(2).min(0)) / 2, np.log(len(question.words) + 1) / 4], np.float32)
 
 

@@ -32,7 +32,7 @@ def propose(situation: Situation, network: Network | None = None) -> list[Propos
 
 @torch.inference_mode()
 def search(network: Network, features: Features) -> list[Proposal]:
-    said = network.encode([features])
+    said = network.encode([features.frames])
     beam: list[tuple[float, Plan]] = [(0.0, ())]
     done: list[tuple[float, Plan]] = []
     while beam:
@@ -78,13 +78,16 @@ def log_likelihoods(network: Network, rows: Sequence[Row], said: Sequence[Tensor
 
 
 def save_weights(network: Network, path: Path) -> None:
-    save_file({name: weight.half() for name, weight in network.state_dict().items() if name != FROZEN}, path)
+    save_file(
+        {name: weight.half() for name, weight in network.state_dict().items() if not name.startswith(FROZEN)}, path
+    )
 
 
 def load_weights(path: Path) -> Network:
     network = Network()
     try:
-        network.load_state_dict(load_file(path) | {FROZEN: network.get_parameter(FROZEN)})
+        pretrained = {name: weight for name, weight in network.state_dict().items() if name.startswith(FROZEN)}
+        network.load_state_dict(load_file(path) | pretrained)
     except (OSError, RuntimeError, SafetensorError) as error:
         raise TieoutError(f"{path} does not hold weights for this version; make them with `tieout train`.") from error
     return network.eval()

@@ -48,7 +48,7 @@ def _walk(record: Record, options: Sequence[Sequence[Program]], network: Network
             with torch.inference_mode():
                 choices = [(features, plan) for plan in plans.values()]
                 best = list(plans)[
-                    int(log_likelihoods(network, choices, network.encode([features]) * len(plans)).argmax())
+                    int(log_likelihoods(network, choices, network.encode([features.frames]) * len(plans)).argmax())
                 ]
         rows.append((features, plans[best]))
         turns.append(turn_for(question, plans[best], situation))

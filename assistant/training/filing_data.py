@@ -4,6 +4,7 @@ import math
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from assistant.catalogue.companies import company_name
@@ -11,6 +12,7 @@ from assistant.models.features import features_of
 from assistant.models.network import Network
 from assistant.models.pointer import propose
 from assistant.training.examples import Example
+from assistant.training.intents import intent_numbers
 from assistant.training.simulator.conversations import Talk, simulate
 from assistant.turn import Turn
 from assistant.verdict import decide
@@ -29,7 +31,13 @@ def simulated_lessons(folder: Path, report_ids: Sequence[str], count: int, seed:
     """Takes the library's folder, so that it can run in another process."""
     library = Library(folder)
     talks = simulate([library.report(each) for each in report_ids], Search(library), count, seed, held_out=False)
-    return [[(features_of(situation), plan) for situation, plan in talk.lessons] for talk in talks]
+    return [
+        [
+            (replace(features_of(situation), intent=intent_numbers().get(intent, -1)), plan)
+            for (situation, plan), intent in zip(talk.lessons, talk.intents, strict=True)
+        ]
+        for talk in talks
+    ]
 
 
 def filing_accuracy(talks: Iterable[Talk], network: Network) -> dict[str, float]:

@@ -16,7 +16,8 @@ from assistant.models.network import Network
 from assistant.models.pointer import save_weights
 from assistant.training import benchmark_data, filing_data
 from assistant.training.examples import Example
-from assistant.training.loop import fit
+from assistant.training.intents import drills
+from assistant.training.loop import drill, fit
 from assistant.training.simulator.conversations import has_statements, simulate
 from index.errors import TieoutError
 from index.report import Report
@@ -24,6 +25,7 @@ from index.search import Search
 from index.store import Failure, Library
 
 SCORE_ONLY = ("dev", "test")  # how the benchmarks' files for scoring are named
+DRILLS_PER_CONVERSATION = 9  # questions, for each conversation of an epoch
 VALIDATION_TALKS = 200
 FEW_RECORDS = 100  # fewer are too few to spare any for validation
 Say = Callable[[str], None]
@@ -66,7 +68,10 @@ def train(data: Sequence[Path], out: Path, epochs: int, conversations: int, seed
             ready, coming = coming, next(drawn, None)
             return benchmarks.lessons(epoch / epochs, network) + (ready.result() if ready else [])
 
-        for epoch in fit(Network(), epochs, lessons):
+        network = Network()
+        if ids:
+            drill(network, list(drills(DRILLS_PER_CONVERSATION * conversations, seed)))
+        for epoch in fit(network, epochs, lessons):
             save_weights(epoch.network, out)
             say(f"Epoch {epoch.number} of {epochs}: loss {epoch.loss:.3f}")
         unseen = [report for report in reports if report.id not in ids]

@@ -37,7 +37,7 @@ def assemble(report_id: str, name: str, pages: int, blocks: list[Block], unread:
                 calendar, profile.currency, decimal_comma, stated, _caption_when(entry), statement, entry.title
             )
             facts += cell_facts(block, len(tables), setting)
-            tables.append(Table(location, entry.title, entry.headings, statement))
+            tables.append(Table(location, entry.title, entry.headings, statement, block.stub))
         elif not entry.running and not _is_only_heading(block, entry):
             found = prose_facts(block, len(passages), ProseSetting(calendar, profile.currency, decimal_comma, stated))
             if found or len(block.text) >= SHORTEST_PASSAGE:

@@ -202,6 +202,8 @@ def _period(calendar: Calendar, when: When) -> Period | None:
     if not calendar.known and months in (None, 0, 12):
         return Period(when.year, when.year, months, 4 if months == 12 or end.month == 12 else None, end)
     fiscal_year, quarter = calendar.place(end)
+    if when.quarter and quarter == 4 != when.quarter and months == 3:  # the date is the year's, over a quarter's column
+        return Period(when.year, fiscal_year, months, when.quarter)
     if months is None:
         months = 3 * quarter  # "period ended" and "year to date" run from the start of the year
     return Period(when.year, fiscal_year, months, quarter, end)

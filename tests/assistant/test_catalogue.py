@@ -1,6 +1,7 @@
 import pytest
 
 from assistant.catalogue.companies import Companies
+from assistant.catalogue.sentences import measured
 from assistant.explain import evaluate
 from assistant.glossary import load_glossary
 from assistant.when import When
@@ -44,3 +45,37 @@ def test_a_half_year_never_answers_for_the_year(quarterly):
 def test_filings_of_one_company_join_and_the_later_figure_stands(ferry, earlier_ferry):
     years = [figure([earlier_ferry, ferry], "revenue", When(year)) for year in (2023, 2024, 2025)]
     assert years == [1040e6, 1150e6, 1320e6]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "subject", "is_change"),
+    [
+        ("In 2024, warranty expense was approximately ", ".", "warranty expense", False),
+        ("Freight revenue increased 8% to ", " in 2024.", "freight revenue", False),
+        ("Freight revenue increased by ", " in 2024.", "freight revenue", True),
+        ("Cloud sales, which include storage, mail and backup, were ", ".", "cloud sales", False),
+        ("We recorded a settlement charge of ", " during the year.", "settlement charge", False),
+        ("At June 30, 2024, we had ", " of unused credit lines.", "unused credit lines", False),
+    ],
+)
+def test_a_number_in_a_sentence_is_named_by_what_it_measures(before, after, subject, is_change):
+    found = measured(before, after, counted=False)
+    assert (" ".join(found.subject), found.is_change) == (subject, is_change)
+
+
+def test_an_item_given_only_in_the_text_serves_the_glossary(sample):
+    assert figure([sample], "advertising", When(2024)) == 42e6
+
+
+def test_a_note_on_other_books_is_not_the_companys_figure(shelf):
+    statements = {
+        "Consolidated Statements of Income": [
+            ["Revenue", "910", "840"],
+            ["Costs", "700", "650"],
+            ["Net income", "210", "190"],
+        ],
+        "Assets Held for Sale": [["Inventories", "12", "9"], ["Equipment", "30", "28"], ["Total", "42", "37"]],
+    }
+    report = shelf.filing("Vell Mills, Inc.", ["ANNUAL REPORT 2025"], [["", "2025", "2024"]], statements)
+    assert figure([report], "revenue", When(2025)) == 910e6
+    assert figure([report], "inventory", When(2025)) is None

@@ -9,7 +9,7 @@ from assistant.moves import Proposal
 from assistant.replies import chosen_reading
 from assistant.verdict import decide
 
-QUESTION = "earnings per share and net income in 2025"
+QUESTION = "earnings per share in 2025"
 DILUTED, BASIC, LAST_YEAR = 3.90, 3.95, 3.16
 
 
@@ -19,7 +19,7 @@ def decided(shelf, sample):
     situation = FilingCandidates(companies, shelf.search).situation([QUESTION], [], list(companies.reports))
 
     def run(beliefs):
-        at = {candidate.value: number for number, candidate in enumerate(situation.candidates)}
+        at = {candidate.value: number for number, candidate in reversed([*enumerate(situation.candidates)])}
         proposals = [Proposal((at[value],), probability) for value, probability in beliefs.items()]
         return decide(QUESTION, proposals, situation, companies, [])
 

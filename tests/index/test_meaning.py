@@ -2,6 +2,7 @@ from datetime import date
 
 import pytest
 
+from index.meaning.periods import Calendar, read_when
 from index.meaning.tie_out import totals
 from tests.index.pages import INCOME, cells, periods, values
 
@@ -160,3 +161,8 @@ def test_a_dated_column_of_options_counts_shares(page):
 def test_a_bare_dollar_is_that_of_the_place_of_listing(page):
     report = page.text("Our shares trade on the Toronto Stock Exchange.").income_statement().read()
     assert {fact.unit for fact in report.facts} == {"CAD"}
+
+
+def test_quarters_under_the_years_end_date_stay_apart():
+    headers = [f"Year Ended December 31, 2023 {quarter} Quarter" for quarter in ("First", "Fourth")]
+    assert [Calendar(known=True).period(read_when(header)).name for header in headers] == ["Q1 FY2023", "Q4 FY2023"]

@@ -44,9 +44,10 @@ def serve(
 def fetch() -> None:
     """Download the pretrained models now, not at first use."""
     from assistant.passages import RERANKER
-    from index.base_model import model_folder
+    from index.base_model import BASE_MODEL, SEARCH_MODEL, model_folder
 
-    print(model_folder(), model_folder(RERANKER), sep="\n")
+    for name in (BASE_MODEL, SEARCH_MODEL, RERANKER):
+        print(model_folder(name))
 
 
 for command in (

@@ -36,6 +36,7 @@ class Talk:
     companies: Companies
     turns: tuple[Turn, ...]
     lessons: tuple[tuple[Situation, Plan], ...]
+    intents: tuple[str, ...]
 
 
 def simulate(
@@ -99,7 +100,9 @@ def _talk(scene: Scene, candidates: FilingCandidates) -> Talk:
                 continue
             if _play(draft, scene, candidates, lessons):
                 break
-    return Talk(kind, scene.companies, tuple(scene.turns), tuple(lessons))
+    return Talk(
+        kind, scene.companies, tuple(scene.turns), tuple(lessons), tuple(draft.intent for draft in scene.drafts)
+    )
 
 
 def _play(draft: Draft, scene: Scene, candidates: FilingCandidates, lessons: list[tuple[Situation, Plan]]) -> bool:

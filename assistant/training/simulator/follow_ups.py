@@ -25,6 +25,8 @@ from assistant.training.simulator.scene import Draft, Move, Scene, Tree, figures
 from assistant.training.simulator.topics import SEGMENT_TERMS, Topic
 
 Drafter = Callable[[Scene], Draft]
+CARRYING_ON = re.compile(r"(?:ok |so |right, )?(?:and|what about|how about|wb|what abt) (?!what (?!about)|how much)")
+NEW_PERIOD_SHARE = 0.18
 ORDER_WORDS = re.compile(r"first|second|former|latter")
 ON_THAT: dict[str, Builder] = SHARED | {
     "restate": alone(),
@@ -71,7 +73,9 @@ def pair_in_play(scene: Scene) -> tuple[Figure, Figure] | None:
 
 
 def write(scene: Scene, intent: str, slots: dict[str, str], tree: Tree) -> Draft:
-    return Draft(scene.phrasing.dress(scene.phrasing.say("follow_up", intent, **slots), ()), tree)
+    return Draft(
+        scene.phrasing.dress(scene.phrasing.say("follow_up", intent, **slots), ()), tree, f"follow_up.{intent}"
+    )
 
 
 def on_that(intent: str) -> Drafter:
@@ -97,6 +101,11 @@ def movement(intent: str, move: str, kinds: str = f"{NOT_RATES} ratio") -> Draft
             raise Unsayable
         if move == "cagr" and pair and pair[1] == scene.year_before(pair[0]) and scene.phrasing.chance(0.8):
             raise Unsayable
+        if not pair and move in ("growth", "subtract"):
+            words, dated = in_another_period(scene, scene.phrasing.say("follow_up", intent).rstrip("?."), subject)
+            assert isinstance(dated, Figure)
+            tree = against_period(move, "year")(scene, dated).tree
+            return Draft(scene.phrasing.dress(words + "?", ()), tree, f"follow_up.{intent}")
         return write(scene, intent, {}, Move(move, pair) if pair else against_period(move, "year")(scene, subject).tree)
 
     return draft
@@ -112,7 +121,7 @@ def of_two(intent: str, move: str) -> Drafter:
         if move == "subtract" and not ORDER_WORDS.search(text):
             by_size = (first, second) if value_of(one) >= value_of(other) else (second, first)
             first, second = pair_in_play(scene) or by_size
-        return Draft(text, Move(move, (first, second)))
+        return Draft(text, Move(move, (first, second)), f"follow_up.{intent}")
 
     return draft
 
@@ -168,6 +177,15 @@ def with_first_line(scene: Scene, topic: Topic, repeat: bool = True) -> Tree:
     return tree
 
 
+def in_another_period(scene: Scene, name: str, tree: Tree) -> tuple[str, Tree]:
+    """A follow-up may change the period along with the subject."""
+    if not isinstance(tree, Figure) or not tree.when or not scene.phrasing.chance(NEW_PERIOD_SHARE):
+        return name, tree
+    when = scene.some_period(tree.line)
+    words = scene.period_words(when, tree.line, scene.default)
+    return scene.phrasing.expand("{x}<| in| for> {p}").format(x=name, p=words), Figure(tree.line, when)
+
+
 def other_line(intent: str) -> Drafter:
     def draft(scene: Scene) -> Draft:
         last = scene.drafts[-1].tree
@@ -177,11 +195,16 @@ def other_line(intent: str) -> Drafter:
         if intent == "repeat_for_line" and not calculated and scene.phrasing.chance(0.7):
             raise Unsayable
         topic = scene.topics.draw(prose=0.12)
-        # "And net income?" after a growth rate asks for its growth; after other sums it changes the subject.
-        repeats = (
-            intent != "same_period_line" and calculated and (intent != "other_line" or pair_in_play(scene) is not None)
+        if intent in ("other_line", "correct_line") and not calculated:
+            name, tree = in_another_period(scene, topic.name, with_first_line(scene, topic, repeat=False))
+            return write(scene, intent, {"x": name}, tree)
+        text = scene.phrasing.say("follow_up", intent, x=topic.name)
+        # "And net income?" after a growth rate asks for its growth; "Net income?" changes the subject.
+        carries_on = (
+            bool(CARRYING_ON.match(text)) and pair_in_play(scene) is not None and scene.turns[-1].kind == "number"
         )
-        return write(scene, intent, {"x": topic.name}, with_first_line(scene, topic, repeats))
+        repeats = calculated and (carries_on if intent == "other_line" else intent != "same_period_line")
+        return Draft(scene.phrasing.dress(text, ()), with_first_line(scene, topic, repeats), f"follow_up.{intent}")
 
     return draft
 
@@ -226,10 +249,12 @@ def other_part(intent: str) -> Drafter:
             raise Unsayable
         if intent == "other_segment":
             topic = random.choice(topics.siblings(line))
-            slots, tree = {"s": topic.name}, with_first_line(scene, topic)
+            name, tree = in_another_period(scene, topic.name, with_first_line(scene, topic))
+            slots = {"s": name}
         elif intent == "same_segment_line":
             topic = topics.term(random.choice(SEGMENT_TERMS), random.choice(list(line.scopes)[:1]))
-            slots, tree = {"x": topic.name}, with_first_line(scene, topic, repeat=False)
+            name, tree = in_another_period(scene, topic.name, with_first_line(scene, topic, repeat=False))
+            slots = {"x": name}
         elif intent == "whole_company" and line.scopes and len({figure.line for figure in used}) == 1:
             slots, tree = {}, with_first_line(scene, topics.term(line.term))
         else:
@@ -256,10 +281,7 @@ def other_company(scene: Scene) -> Draft:
     tree = substituted(
         last, lambda figure: Figure(other.catalogue.company + figure.line.removeprefix(ours), figure.when)
     )
-    name, when = scene.company_name(other), next(figures(last)).when
-    if isinstance(tree, Figure) and when and scene.phrasing.chance(0.35):
-        tree = Figure(tree.line, scene.phrasing.random.choice(scene.reported(tree.line)[:3]))
-        name += f" {scene.period_words(tree.when or when, tree.line)}"
+    name, tree = in_another_period(scene, scene.company_name(other), tree)
     return write(scene, "other_company", {"c": name}, tree)
 
 

@@ -23,9 +23,6 @@ from assistant.training.simulator.topics import RATE_WORDS, SEGMENT_TERMS, Topic
 from assistant.when import When
 
 NAMES_PERIOD = 0.72  # the share of questions that do
-FORECAST_WORDS = frozenset(
-    ["expect", "expects", "expected", "anticipate", "guidance", "outlook", "estimate", "plan", "forecast"]
-)
 STATEMENT_WORDS = {
     "income": "<income statement|P&L|P&L statement|statement of income|statement of operations>",
     "balance": "<balance sheet|statement of financial position>",
@@ -72,7 +69,11 @@ def write(scene: Scene, intent: str, slots: dict[str, str], tree: Tree) -> Draft
     places: set[str] = {line.statement or "" for line in lines if line.cells} or {
         *phrasing.random.sample(list(STATEMENT_WORDS), 2)
     }
-    return Draft(phrasing.dress(text, [STATEMENT_WORDS[p] for p in sorted(places) if p in STATEMENT_WORDS]), tree)
+    return Draft(
+        phrasing.dress(text, [STATEMENT_WORDS[p] for p in sorted(places) if p in STATEMENT_WORDS]),
+        tree,
+        f"opening.{intent}",
+    )
 
 
 def about(scene: Scene, intent: str, builder: Builder, topic: Topic, slots: dict[str, str] | None = None) -> Draft:
@@ -100,7 +101,7 @@ def lookup(scene: Scene) -> Draft:
 
 def _lookup_intent(scene: Scene, line: Line, name: str) -> str:
     kind, term = unit_kind(line.unit), scene.companies.glossary.terms.get(line.term)
-    if line.prose and not FORECAST_WORDS.isdisjoint(line.context) and scene.phrasing.chance(0.6):
+    if line.is_forecast and scene.phrasing.chance(0.6):
         return "lookup_forecast"
     if kind == "ratio" and not line.consolidated and RATE_WORDS.isdisjoint(name.split()):
         return "lookup_percent"
@@ -143,6 +144,19 @@ def between_companies(intent: str, move: str) -> Callable[[Scene], Draft]:
     return draft
 
 
+def guidance(scene: Scene) -> Draft:
+    topic = scene.phrasing.random.choice(scene.topics.forecasts())
+    assert topic.line
+    when = next(iter(topic.line.whens), None)
+    words = scene.phrasing.expand("<the full year|full year|this year|next year>")
+    ahead = when == When(scene.topics.catalogue.latest.year) != scene.topics.catalogue.latest
+    period = (
+        {"p": words if ahead and scene.phrasing.chance(0.5) else scene.period_words(when, topic.key)} if when else {}
+    )
+    slots = {"x": topic.name} | (period if scene.phrasing.chance(0.7) else {})
+    return write(scene, "lookup_forecast", slots, Figure(topic.key, when))
+
+
 def midpoint(scene: Scene) -> Draft:
     topic, high = scene.phrasing.random.choice(scene.topics.ranges())
     assert topic.line
@@ -159,7 +173,11 @@ def about_text(scene: Scene) -> Draft:
     slots = {"t": scene.topics.subject_of_text(), "c": scene.company_name(scene.topics), "p": phrasing.period(latest)}
     if phrasing.chance(0.2):
         slots["t"] += f" {phrasing.expand('<in|for|during>')} {slots['p']}"
-    return Draft(phrasing.dress(phrasing.template("opening", "text", slots, "tcp").format(**slots), ()), Move("quote"))
+    return Draft(
+        phrasing.dress(phrasing.template("opening", "text", slots, "tcp").format(**slots), ()),
+        Move("quote"),
+        "opening.text",
+    )
 
 
 def absent_name(scene: Scene) -> str:
@@ -170,7 +188,7 @@ def absent_name(scene: Scene) -> str:
     if kind in ("listed", "foreign row"):
         listed = phrasing.expand(random.choice(wordings()["padding"]["absent_items"]))
         name = listed if kind == "listed" else stranger.draw(lambda line: not line.term).name
-        if not topics.is_absent(name):
+        if not topics.namer.is_absent(name):
             raise Unsayable
         return name
     if kind == "segment":
@@ -185,7 +203,7 @@ def absent_name(scene: Scene) -> str:
         part = random.choice(
             topics.proper_nouns if kind == "noun" else [scene.company_name(stranger), *stranger.proper_nouns[:1]]
         )
-    if not topics.is_absent(part, term) or any(scene.companies.names.find(tuple(part.lower().split()))):
+    if not topics.namer.is_absent(part, term) or any(scene.companies.names.find(tuple(part.lower().split()))):
         raise Unsayable
     return phrasing.expand("<{s} {x}|{s} {x}|{s}'s {x}|{x} <for|of|from> {s}>").format(s=part, x=topics.term(term).name)
 
@@ -205,6 +223,7 @@ OPENINGS: list[tuple[Callable[[Scene], Draft], float]] = [
     (lookup, 68),
     (about_text, 13),
     (midpoint, 1.5),
+    (guidance, 2),
     (unanswerable, 13),
     (on_segment("lookup_segment", alone()), 5),
     (on_segment("segment_share", only("money", share_of_whole)), 4),

@@ -53,7 +53,7 @@ class Dice(Random):
 
 class Phrasing:
     def __init__(self, random: Random, held_out: bool | None = None) -> None:
-        """One template in ten is held out. `held_out` uses only those, or none of them; None uses all."""
+        """One template in twenty is held out. `held_out` uses only those, or none of them; None uses all."""
         self.random, self._held_out = random, held_out
 
     def chance(self, probability: float) -> bool:
@@ -67,10 +67,13 @@ class Phrasing:
             template = expanded
         return template
 
+    def templates(self, table: str, intent: str) -> list[str]:
+        listed = wordings()[table][intent]
+        return [each for at, each in enumerate(listed) if self._held_out in (None, at % 20 == 7)] or listed
+
     def template(self, table: str, intent: str, slots: Mapping[str, str], optional: str = "") -> str:
         """One that uses every slot given, those in `optional` aside, and no other."""
-        listed = wordings()[table][intent]
-        choices = [each for at, each in enumerate(listed) if self._held_out in (None, at % 10 == 7)] or listed
+        choices = self.templates(table, intent)
         for _ in range(TRIES):
             template = self.expand(self.random.choice(choices))
             if set(slots) - set(optional) <= set(SLOT.findall(template)) <= set(slots):

@@ -31,6 +31,7 @@ class Draft:
 
     text: str
     tree: Tree
+    intent: str = ""  # its table and name in wordings.toml
 
 
 def figures(tree: Tree) -> Iterator[Figure]:
@@ -85,7 +86,7 @@ class Scene:
     def reported(self, key: str) -> list[When]:
         """The periods for which a line has a figure, latest first."""
         line, latest = self.companies.line(key), self.topics.catalogue.latest
-        bases = {latest, latest._replace(months=3 * latest.quarter), When(latest.year), self.default}
+        bases = {latest, latest.to_date(), When(latest.year), self.default}
         whens = {base.years_back(back) for base in bases for back in range(5)} | {*(line.whens if line else ())}
         return sorted((when for when in whens if self.figure(key, when)), key=lambda when: (-when.ordinal, when.months))
 
