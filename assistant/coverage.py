@@ -4,86 +4,120 @@ from collections.abc import Iterator, Sequence
 
 from assistant.catalogue.catalogue import KEY_PARTS
 from assistant.catalogue.companies import Companies
-from assistant.catalogue.line import Line, scope_key
+from assistant.catalogue.line import FORECAST, Line, scope_key, unit_kind
 from assistant.expression import Expression, operands
 from assistant.focus import figures_in, subjects
-from assistant.glossary import Glossary
 from assistant.glossary.formula import references
+from assistant.language.amounts import wanted_units
 from assistant.language.question import Question
-from assistant.language.words import is_content, stem
+from assistant.language.words import Words, is_content, stem
 from assistant.turn import Turn
 from index.report import NUMBER
 
 FOCUS_TURNS = 6
+ENDING_WORDS = frozenset(map(stem, ("ending", "closing", "end")))
+LOOKING_AHEAD = FORECAST | {"guide", "guided", "guiding", "target", "next", "will", "projected", "range", "midpoint"}
 
 
-def loose_ends(expression: Expression, question: Question, companies: Companies, turns: Sequence[Turn]) -> int:
-    """How many named things the answer leaves out, plus how many of its lines nobody spoke of."""
-    lines = _lines(expression, companies)
-    typed = {operand.value for operand in operands(expression) if not operand.source}
-    dates = question.period_positions
-    unused_numbers = sum(
-        n.value not in typed
-        for n in question.numbers
-        if n.position not in dates and (n.value != n.typed or n.unit != NUMBER)
-    )
-    return (
-        sum(not used for used in _uses(question, lines, expression, companies))
-        + unused_numbers
-        + _strangers(lines, question, companies, turns)
-    )
+class Coverage:
+    def __init__(self, question: Question, companies: Companies, turns: Sequence[Turn]) -> None:
+        self._question, self._companies, self._turns = question, companies, turns
+        recent = (companies.line(figure.line) for turn in turns[-FOCUS_TURNS:] for figure in subjects(turn))
+        self._recent = [line for line in recent if line]
+        self._named = {question.terms[at] for at in question.asking_positions} - {""}
+        self._known_terms = {*question.terms, *(line.term for line in self._recent)} - {""}
+        free = [
+            at for at, word in enumerate(question.words) if is_content(word) and at not in question.settled_positions
+        ]
+        self._said = {stem(question.words[at]) for at in free}
+        self._said_loosely = {stem(question.words[at]) for at in free if not question.terms[at] + question.segments[at]}
+
+    def contradicts(self, turn: Turn) -> bool:
+        """It has none of the items and segments named, or is not in the kind of unit asked for."""
+        assert turn.expression
+        uses, units = list(self._uses(turn.expression)), wanted_units(self._question.words)
+        wrong_unit = turn.kind == "number" and bool(units) and unit_kind(turn.unit) not in units
+        return wrong_unit or (bool(uses) and not any(uses))
+
+    def loose_ends(self, expression: Expression) -> int:
+        """How many named things it leaves out, plus how many of its lines the question does not call for."""
+        question, lines = self._question, set(self._lines(expression))
+        typed = {operand.value for operand in operands(expression) if not operand.source}
+        amounts = [n.value for n in question.numbers if n.value != n.typed or n.unit != NUMBER]
+        owners = {line.key.partition(KEY_PARTS)[0] for line in lines}
+        left_out = sum(not used for used in self._uses(expression)) + len({*amounts} - typed)
+        terms = {line.term for line in lines} & self._named
+        twice = any(
+            parts & terms and parts <= self._named for parts in map(self._inputs, terms)
+        )  # a name and its gloss
+        return twice + left_out + len({*question.companies} - {"", *owners}) + sum(map(self._is_uncalled_for, lines))
+
+    def rests_on_a_guess(self, expression: Expression) -> bool:
+        """It takes over a line from a clarification that got no reply, and that the other readings did not share."""
+        readings = self._turns[-1].readings if self._turns and self._turns[-1].expression else ()
+        first, *others = [set(self._lines(reading.expression)) for reading in readings] or [set()]
+        doubted = first - set.intersection(first, *others) if others else first
+        unnamed = (line for line in self._lines(expression) if line.term not in self._named)
+        return any(line in doubted and self._said.isdisjoint(map(stem, line.row)) for line in unnamed)
+
+    def _lines(self, expression: Expression) -> list[Line]:
+        return [line for figure in figures_in(expression) if (line := self._companies.line(figure.line))]
+
+    def _uses(self, expression: Expression) -> Iterator[bool]:
+        """For each item and segment that the question names, whether the answer has it."""
+        question, lines = self._question, self._lines(expression)
+        # "Sales" is not accounted for by "Cost of sales", unless the question has the rest of that name too.
+        own = [line for line in lines if not _is_term(line) or not self._said_loosely.isdisjoint(map(stem, line.row))]
+        words = {stem(word) for line in own for word in _labels(line, with_context=not _is_term(line))}
+        terms = {line.term for line in lines}
+        # A metric covers its parts where they only spell it out: "EBITDA (operating income plus D&A)".
+        spelled_out = [key for key in terms if key in self._known_terms or self._inputs(key) <= self._named]
+        terms |= {part for key in spelled_out for each in self._inputs(key) for part in (each, *self._inputs(each))}
+
+        def is_in_labels(names: Words, key: str) -> bool:
+            return all(
+                stem(w) in words for w, name in zip(question.words, names, strict=True) if name == key and is_content(w)
+            )
+
+        for key in self._named:
+            parts = self._inputs(key)
+            is_variant = any(term.startswith(key) and not self._said_loosely.isdisjoint(ENDING_WORDS) for term in terms)
+            yield key in terms or is_variant or is_in_labels(question.terms, key) or (bool(parts) and parts <= terms)
+        for key in {question.segments[at] for at in question.asking_positions} - {""}:
+            yield any(key in map(scope_key, line.scopes) for line in lines) or is_in_labels(question.segments, key)
+
+    def _inputs(self, key: str) -> set[str]:
+        term = self._companies.glossary.terms.get(key)
+        return set(references(term.formulas[0])) if term and term.written else set()
+
+    def _is_uncalled_for(self, line: Line) -> bool:
+        if line in self._recent:
+            return False
+        if _is_term(line):
+            spoken = not self._said_loosely.isdisjoint(map(stem, _labels(line, with_context=True)))
+            return not (spoken or line.term in self._known_terms or self._inputs(line.term) <= self._named != set())
+        if line.is_forecast and LOOKING_AHEAD.isdisjoint(self._question.words) and not self._question.periods.periods:
+            return True
+        if self._has_a_statement_twin(line):
+            return True
+        spoken = not self._said.isdisjoint(map(stem, _labels(line, with_context=True)))
+        related = line.term in self._known_terms or any(line.row == other.row for other in self._recent)
+        return not (spoken or related or "total" in line.row + line.column)
+
+    def _has_a_statement_twin(self, line: Line) -> bool:
+        """A note reuses a statement's label, and nothing in the conversation points at the note."""
+        owner = self._companies.owner(line.key)
+        if not owner or line.statement or line.prose or line.row not in owner.catalogue.statement_rows:
+            return False
+        setting = {*map(stem, line.column + line.section + line.context)} - {*map(stem, line.row)}
+        same_setting = any(o.scopes.keys() & line.scopes.keys() or o.context == line.context for o in self._recent)
+        return self._said.isdisjoint(setting) and not same_setting
 
 
-def ignores_the_question(expression: Expression, question: Question, companies: Companies) -> bool:
-    """The question names items, segments or companies, and the answer has none of them."""
-    uses = list(_uses(question, _lines(expression, companies), expression, companies, with_companies=False))
-    return bool(uses) and not any(uses)
+def _is_term(line: Line) -> bool:
+    """Whether it is the glossary's line, whose context is every name that the term goes by."""
+    return f"{KEY_PARTS}=" in line.key
 
 
-def _lines(expression: Expression, companies: Companies) -> list[Line]:
-    return [line for figure in figures_in(expression) if (line := companies.line(figure.line))]
-
-
-def _uses(
-    question: Question, lines: Sequence[Line], expression: Expression, companies: Companies, with_companies: bool = True
-) -> Iterator[bool]:
-    """For each thing that the question names, whether the lines cover it."""
-    words = {stem(word) for line in lines for word in (*line.row, *line.column, *line.section, *line.context)}
-    inputs = [line for operand in operands(expression) if (line := companies.line(operand.line))]
-    terms = {line.term for line in (*lines, *inputs)}
-    terms |= {key for line in lines for key in _inputs(line.term, companies.glossary)}
-    asked = question.asking_positions
-
-    def is_spelled_out(names: Sequence[str], key: str) -> bool:
-        return all(
-            stem(word) in words
-            for word, name in zip(question.words, names, strict=True)
-            if name == key and is_content(word)
-        )
-
-    for key in {question.terms[at] for at in asked} - {""}:
-        parts = set(_inputs(key, companies.glossary, depth=1))
-        yield key in terms or is_spelled_out(question.terms, key) or (bool(parts) and parts <= terms)
-    for key in {question.segments[at] for at in asked} - {""}:
-        yield any(key in map(scope_key, line.scopes) for line in lines) or is_spelled_out(question.segments, key)
-    for name in {*question.companies} - {""} if with_companies else ():
-        yield any(line.key.startswith(name + KEY_PARTS) for line in lines)
-
-
-def _inputs(key: str, glossary: Glossary, depth: int = 2) -> Iterator[str]:
-    term = glossary.terms.get(key)
-    for reference in references(term.formulas[0]) if term and term.written and depth else ():
-        yield from (reference, *_inputs(reference, glossary, depth - 1))
-
-
-def _strangers(lines: Sequence[Line], question: Question, companies: Companies, turns: Sequence[Turn]) -> int:
-    recent = [line for turn in turns[-FOCUS_TURNS:] for each in subjects(turn) if (line := companies.line(each.line))]
-    said = {stem(word) for word in question.words if is_content(word)}
-    terms = {*question.terms, *(line.term for line in recent)} - {""}
-    rows = {line.row for line in recent}
-
-    def is_known(line: Line) -> bool:
-        spoken = not said.isdisjoint(map(stem, (*line.row, *line.column, *line.section, *line.context)))
-        return spoken or line.term in terms or line.row in rows or "total" in line.row + line.column
-
-    return sum(not is_known(line) for line in set(lines))
+def _labels(line: Line, with_context: bool) -> Words:
+    return (*line.row, *line.column, *line.section, *(line.context if with_context else ()))

@@ -18,7 +18,7 @@ from assistant.nearest import best_lines, interleaved, text_query
 from assistant.notices import notices_for
 from assistant.overview import key_figures, suggested_questions
 from assistant.passages import best_passages, nearest_passages, reranker
-from assistant.replies import chosen_reading
+from assistant.replies import chosen_reading, with_likeliest_readings
 from assistant.turn import Turn
 from assistant.verdict import clarification, decide
 from index.errors import TieoutError
@@ -52,7 +52,9 @@ class Dialogue:
         return self.turns[-1]
 
     def suggestions(self) -> list[str]:
-        return suggested_questions(Companies(self._reports, self._glossary), self.turns)
+        """A follow-up is tried before it is offered."""
+        questions = suggested_questions(Companies(self._reports, self._glossary), self.turns)
+        return [question for question in questions if not self.turns or self._answer(question).value is not None]
 
     def overview(self) -> list[Turn]:
         companies = Companies(self._reports, self._glossary)
@@ -116,8 +118,9 @@ class Dialogue:
         with self._loading():
             program_model()
             candidates.prepare(names)
-        situation = candidates.situation(texts, self.turns, names)
-        turn = decide(texts[-1], propose(situation), situation, candidates.companies, self.turns)
+        history = with_likeliest_readings(self.turns)
+        situation = candidates.situation(texts, history, names)
+        turn = decide(texts[-1], propose(situation), situation, candidates.companies, history)
         return turn if turn.value is not None else self._with_places(turn, names, situation, candidates.companies)
 
     def _with_places(self, turn: Turn, names: Sequence[str], situation: Situation, companies: Companies) -> Turn:

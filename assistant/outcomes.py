@@ -7,13 +7,13 @@ from assistant.candidates.situation import Situation
 from assistant.catalogue.calendar import Readings
 from assistant.catalogue.companies import Companies
 from assistant.catalogue.line import BALANCE
-from assistant.compose import NotReported, compose
+from assistant.compose import NotReported, compose, value_of
 from assistant.explain import answer
 from assistant.explain.programs import behind
 from assistant.explain.wording import listed
 from assistant.expression import Expression, Operand, fact_operand, operands
 from assistant.focus import Figure, figures_in
-from assistant.moves import SPAN_MOVES, Plan, first_move
+from assistant.moves import MOVES, SPAN_MOVES, Plan, first_move
 from assistant.spread import Spreader
 from assistant.turn import Subject, Turn
 from assistant.when import When
@@ -65,10 +65,13 @@ def _answers_for(operand: Operand, when: When, companies: Companies) -> bool:
 def _repeats_itself(expression: Expression, move: str) -> bool:
     """Nobody asks for a figure less itself."""
     root = behind(expression)
-    if isinstance(root, Operand) or root.label or move not in ("subtract", "divide", "growth", "greater", "less"):
+    if isinstance(root, Operand) or root.label or MOVES.get(move) != 2 or move in ("multiply", "cagr"):
         return False
     first, second = map(behind, root.arguments)
-    return first == second or (move == "growth" and _repeats_itself(first, "subtract"))
+    same = first == second or (
+        first.label and (first.label, first.period, value_of(first)) == (second.label, second.period, value_of(second))
+    )
+    return bool(same) or (move == "growth" and _repeats_itself(first, "subtract"))
 
 
 def _missing(question: str, move: str, figure: Figure, companies: Companies) -> Turn:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 SHORTLIST, RERANKER_TOKENS = 16, 224  # what two cores read in well under a second
 SEARCH_WEIGHT = 6.0  # the reranker's logits span about twenty, the search's scores about half of one
-QUOTE_CHARACTERS = 1400
+QUOTE_CHARACTERS, MOST_PARAGRAPHS = 1400, 6
 SHORT_PASSAGE = 500  # characters; after one shorter, such as the lead-in to a list, the quote runs on
 SENTENCE_END = re.compile(r"(?<=[a-z)%\d]{2}\.) (?=[A-Z])")
 
@@ -52,14 +52,16 @@ def best_passages(query: str, reports: Sequence[Report], search: Search) -> list
 
 def _source(report: Report, at: int, query: str) -> Source:
     passage = report.passages[at]
-    text = _most_telling(passage, query)
-    for following in report.passages[at + 1 : at + 6]:
-        fits = len(text) + len(following.text) < QUOTE_CHARACTERS and following.headings == passage.headings
-        if not fits or len(passage.text) > SHORT_PASSAGE:
+    text, box = _most_telling(passage, query), passage.location.bbox
+    for following in report.passages[at + 1 : at + MOST_PARAGRAPHS] if len(passage.text) < SHORT_PASSAGE else ():
+        goes_on = (following.headings, following.location.page) == (passage.headings, passage.location.page)
+        if not goes_on or len(text) + len(following.text) > QUOTE_CHARACTERS:
             break
         text += f"\n{following.text}"
+        left, top, right, bottom = zip(box, following.location.bbox, strict=True)
+        box = (min(left), min(top), max(right), max(bottom))
     heading = passage.headings[-1] if passage.headings else ""
-    return Source(report.name, report.id, passage.location.page, passage.location.bbox, row=heading, text=text)
+    return Source(report.name, report.id, passage.location.page, box, row=heading, text=text)
 
 
 def _most_telling(passage: Passage, query: str) -> str:

@@ -1,4 +1,7 @@
-"""Recognises the reply to a clarification."""
+"""What follows a clarification: a reply to it, or a question that passes over it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
 
 from assistant.language.spelling import spell_out
 from assistant.language.words import is_content, split_words, stem, stems
@@ -7,6 +10,19 @@ from assistant.turn import Reading, Turn
 POSITIONS = {"1": 0, "first": 0, "former": 0, "2": 1, "second": 1, "latter": 1, "3": 2, "third": 2, "4": 3, "last": -1}
 AGREEMENT = frozenset(stems("yes yeah yep yup ok okay correct right sure exactly y"))
 FILLER = frozenset(stems("one option number i mean meant please pls thanks want use go take st nd rd"))
+
+
+def with_likeliest_readings(turns: Sequence[Turn]) -> list[Turn]:
+    """A clarification that got no reply stands for its first reading, so that a follow-up has something to lean on."""
+    answered = [
+        bool(t.readings and chosen_reading(after.question, t)) for t, after in zip(turns, turns[1:], strict=False)
+    ]
+    return [
+        replace(turn, expression=turn.readings[0].expression, move=turn.readings[0].move)
+        if turn.readings and not done
+        else turn
+        for turn, done in zip(turns, [*answered, False], strict=False)
+    ]
 
 
 def chosen_reading(reply: str, asked: Turn) -> Reading | None:

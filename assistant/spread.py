@@ -21,6 +21,7 @@ from assistant.when import When
 LONGEST_SPAN = 40  # periods
 SEGMENTS_TOLERANCE = 0.35  # corporate items and eliminations keep segments from adding up to the whole
 BREAKDOWN_WORDS = frozenset(stems("segment region geographic geography product category division country market"))
+PLACES = frozenset(stems("region geographic geography country market"))
 NOT_A_SEGMENT = frozenset(stems("total corporate eliminations elimination unallocated reconciling intersegment"))
 
 
@@ -88,6 +89,7 @@ class Spreader:
                 tables[here[0].report.id, here[0].fact.block].append(part)
                 tables[here[0].report.id, part.row, here[0].fact.location.page // 6].append(part)
         asked = BREAKDOWN_WORDS & set(map(stem, self._question.words)) or {stem("segment")}
+        asked |= PLACES | {stem("segment")} if asked & PLACES else set()
 
         def gap(parts: list[Line]) -> float:
             total = sum(value_of(figure) for part in parts if (figure := owner.figure(part, when)))
@@ -98,6 +100,8 @@ class Spreader:
 
         complete = [parts for parts in tables.values() if len(parts) > 1 and gap(parts) <= SEGMENTS_TOLERANCE]
         lines = max(complete, key=fit, default=[])
+        if asked & PLACES and not (lines and fit(lines)[0]):
+            return []
         if term.metric:
             lines = [owner.term_line(term.key, next(iter(part.scopes))) for part in lines]
         figures = [figure for part in lines if (figure := owner.figure(part, when))]

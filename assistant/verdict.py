@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from assistant.candidates.situation import Situation
 from assistant.catalogue.companies import Companies
-from assistant.coverage import ignores_the_question, loose_ends
+from assistant.coverage import Coverage
 from assistant.explain import describe
 from assistant.explain.wording import listed
 from assistant.expression import Operand, operands
@@ -17,7 +17,7 @@ from assistant.turn import Reading, Subject, Turn
 
 SURE = 0.6  # the belief needed to give a figure
 CLOSE = 0.12  # the belief at which another reading is worth offering
-LOOSE_END_FACTOR = 0.15  # for each loose end that a plan has beyond the tidiest plan's
+LOOSE_END_FACTOR = 0.1  # for each loose end that a plan has beyond the tidiest plan's
 RULED_OUT_WEIGHT = 0.2  # belief in plans that code ruled out still counts, in part, against the rest
 SAME_FIGURE = 0.003  # one figure at two precisions, as in a table and in the text
 MOST_PLANS, MOST_READINGS, MOST_RUNNERS_UP = 20, 3, 5
@@ -33,12 +33,15 @@ class Belief:
 def decide(
     question: str, proposals: Sequence[Proposal], situation: Situation, companies: Companies, turns: Sequence[Turn]
 ) -> Turn:
-    beliefs = _pooled(list(_weighed(question, proposals[:MOST_PLANS], situation, companies, turns)))
+    coverage, plans = Coverage(situation.questions[-1], companies, turns), proposals[:MOST_PLANS]
+    outcomes = [(outcome(question, each.plan, situation, companies, turns), each.probability) for each in plans]
+    beliefs = _pooled(list(_weighed(outcomes, coverage)))
     if not beliefs:
         return Turn(question, question, "not_found", UNSURE)
     best = beliefs[0]
     figures = [belief for belief in beliefs if belief.turn.value is not None]
-    if best.turn.value is None or best.weight >= SURE:
+    guessed = best.turn.expression and coverage.rests_on_a_guess(best.turn.expression)
+    if best.turn.value is None or (best.weight >= SURE and not guessed):
         return replace(best.turn, confidence=best.weight, runners_up=tuple(_runners_up(best.turn, figures)))
     close = [belief.turn for belief in figures[:MOST_READINGS] if belief.weight >= CLOSE]
     if not close:
@@ -65,24 +68,17 @@ def clarification(question: str, choices: Sequence[Turn]) -> Turn:
     return replace(asking, presentation=choices[0].presentation)
 
 
-def _weighed(
-    question: str, proposals: Sequence[Proposal], situation: Situation, companies: Companies, turns: Sequence[Turn]
-) -> Iterator[tuple[Turn | None, float]]:
-    """Each plan's outcome with its belief. What code rules out, or takes off for loose ends, goes to None."""
-    asked = situation.questions[-1]
-    outcomes = [outcome(question, each.plan, situation, companies, turns) for each in proposals]
+def _weighed(outcomes: Sequence[tuple[Turn | None, float]], coverage: Coverage) -> Iterator[tuple[Turn | None, float]]:
+    """The belief that code takes off a plan goes to None, as that of a plan which was ruled out does."""
     ends = {
-        at: loose_ends(turn.expression, asked, companies, turns)
-        for at, turn in enumerate(outcomes)
-        if turn and turn.expression
+        at: coverage.loose_ends(turn.expression) for at, (turn, _) in enumerate(outcomes) if turn and turn.expression
     }
-    for at, (turn, proposal) in enumerate(zip(outcomes, proposals, strict=True)):
-        kept = LOOSE_END_FACTOR ** (ends[at] - min(ends.values())) if at in ends else 1.0
-        if turn and turn.expression and ignores_the_question(turn.expression, asked, companies):
-            kept = 0
-        elif turn and turn.expression and turn.value is None:
-            kept *= LOOSE_END_FACTOR  # nonsense is more often a misreading than what was asked for
-        yield from ((turn, proposal.probability * kept), (None, proposal.probability * (1 - kept)))
+    for at, (turn, probability) in enumerate(outcomes):
+        kept = 1.0
+        if turn and turn.expression:
+            nonsense = turn.value is None  # more often a misreading than what was asked for
+            kept = 0 if coverage.contradicts(turn) else LOOSE_END_FACTOR ** (ends[at] - min(ends.values()) + nonsense)
+        yield from ((turn, probability * kept), (None, probability * (1 - kept)))
 
 
 def _pooled(outcomes: Sequence[tuple[Turn | None, float]]) -> list[Belief]:

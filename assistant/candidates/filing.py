@@ -76,7 +76,7 @@ class FilingCandidates:
         whens = list(dict.fromkeys(when for when in (in_focus, *(f.when for f in recent[:4])) if when and in_focus))
         question, candidates = questions[-1], list[Candidate]()
         for calculator in calculators:
-            own = resolve(question.periods.periods, calculator.catalogue, in_focus or calculator.catalogue.latest)
+            own = resolve(question, calculator.catalogue, in_focus or calculator.catalogue.latest)
             reach = periods_in_reach(own, question.periods.count, whens, calculator.catalogue.latest)
             for line, found in find_lines(question, lines, calculator, self._search).items():
                 candidates += _line_candidates(line, found, reach, calculator, question)
@@ -105,7 +105,7 @@ class FilingCandidates:
         self, question: Question, turns: Sequence[Turn], calculators: Sequence[Calculator]
     ) -> tuple[Readings, ...]:
         focus = period_in_focus(turns)
-        each = [resolve(question.periods.periods, c.catalogue, focus or c.catalogue.latest) for c in calculators]
+        each = [resolve(question, c.catalogue, focus or c.catalogue.latest) for c in calculators]
         return tuple(tuple(dict.fromkeys(sum(readings, ()))) for readings in zip(*each, strict=True))
 
     def _results(
@@ -123,7 +123,14 @@ class FilingCandidates:
             meaning = meaning_of_figure(turn.expression, Figure(key, when))
             traits |= reach.get(when, {}) if when else {}
             yield Candidate(
-                Earlier(at, turn.expression), value, meaning, wording, traits, when, root.line or key, turn=at
+                turn.expression if turn.readings else Earlier(at, turn.expression),
+                value,
+                meaning,
+                wording,
+                traits,
+                when,
+                root.line or key,
+                turn=at,
             )
             if at in answered[-FOCUS_TURNS:] and not root.line and turn.move not in SPAN_MOVES:
                 repeat = {"redated": 1, "ratio": turn.unit == RATIO, "latest result": at == answered[-1]}
@@ -149,10 +156,13 @@ def _line_candidates(
         "statement named": line.statement is not None and line.statement in question.statements,
     }
     shared["unit fits" if any(fits_term(line.unit, unit) for unit in units) else "unit clashes"] = bool(units)
+    # "The full year" may be last year's or this year's; a sentence that gives one of them is not missing the other.
+    has_a_reading = any(figures[when] for when in reach if "named" in reach[when])
+    served = line.prose and has_a_reading and [period.year for period in question.periods.periods] == [None]
     for when, figure in figures.items():
         traits = reach.get(when, {}) if when else {}
-        undated_serves = None in line.cells and when and when.year == calculator.catalogue.latest.year
-        if figure or (when and not undated_serves and (found.likely or ("named" in traits and not line.prose))):
+        is_served = served or (None in line.cells and when and when.year == calculator.catalogue.latest.year)
+        if figure or (when and not is_served and (found.likely or ("named" in traits and not line.prose))):
             traits = traits | shared | {"line default": when == own, "dated": when is not None}
             yield _candidate(figure, Figure(line.key, when), _wording(line), traits)
 

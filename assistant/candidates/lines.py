@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from assistant.catalogue.calculator import ENDING_VARIANT, Calculator
-from assistant.catalogue.catalogue import KEY_PARTS
+from assistant.catalogue.catalogue import KEY_PARTS, Catalogue
 from assistant.catalogue.line import Line, Scope
 from assistant.catalogue.retrieval import Clue, term_index
 from assistant.language.question import Question
-from assistant.language.words import is_content, stem
+from assistant.language.words import content_words, is_content, stem
 from index.search import Search
 
 TABLE_ROUNDS, PROSE_ROUNDS, FOLLOW_UP_ROUNDS = (12, 5, 3), (9, 3), (8,)
@@ -53,7 +53,30 @@ def find_lines(question: Question, focus: Sequence[Line], calculator: Calculator
             for at, line in enumerate(lines):
                 if at < LINES_PER_ROW or line in found:
                     found.setdefault(line, Found()).by_meaning = similarity
-    return found
+    narrowed = _narrowed_scope(question, focus, catalogue)
+    passed_over = {*_passed_over(question, calculator), *(line for line in found if narrowed in line.scopes)}
+    return {line: entry for line, entry in found.items() if line not in passed_over}
+
+
+def _narrowed_scope(question: Question, focus: Sequence[Line], catalogue: Catalogue) -> Scope | None:
+    """After domestic appliances, a bare "International" means its appliances and not the whole segment."""
+    named = {frozenset(key.split()) for key in question.segments if key}
+    if len(named) != 1 or any(question.terms) or not focus:
+        return None
+    (scope,), line = named, focus[0]
+    rests = (own - part for own in line.scopes for part in catalogue.segments if part < own and part != scope)
+    return scope if any(catalogue.printed(line.term, rest | scope) for rest in rests if not rest <= scope) else None
+
+
+def _passed_over(question: Question, calculator: Calculator) -> Iterator[Line]:
+    """Where a statement prints both "Net sales" and "Total revenue", the first does not mean the second."""
+    for key in set(question.terms) - {""}:
+        said = tuple(w for w, term in zip(question.words, question.terms, strict=True) if term == key and is_content(w))
+        whole = calculator.term_line(key)
+        if len(said) > 1 and said not in (whole.row, content_words(calculator.glossary.terms[key].name)):
+            others = (line for line in calculator.catalogue.of_term.get(key, ()) if not line.qualified)
+            if any(line.statement and line.statement == whole.statement and line.row == said for line in others):
+                yield whole
 
 
 def _lines_for_terms(

@@ -90,7 +90,8 @@ class Calculator:
         return derived or printed
 
     def _printed(self, line: Line, when: When | None) -> Expression | None:
-        if not (printings := line.at(when)):
+        twins = () if line.consolidated or not when else (twin.at(when) for twin in self.catalogue.twins(line))
+        if not (printings := line.at(when) or next((cell for cell in twins if cell), [])):
             return None
         operand = fact_operand(*printings[0], self.named(line.label), line.key)
         term = self.glossary.terms.get(line.term)

@@ -1,18 +1,21 @@
 """Resolves the periods that a question names against a company's fiscal calendar."""
 
-from collections.abc import Sequence
 from datetime import date, timedelta
 
 from assistant.catalogue.catalogue import Catalogue
 from assistant.language.periods import NamedPeriod
+from assistant.language.question import Question
 from assistant.when import When
 
 DAYS_IN_QUARTER = 365.25 / 4
 Readings = tuple[When, ...]  # the plainest first
 
 
-def resolve(periods: Sequence[NamedPeriod], catalogue: Catalogue, focus: When) -> tuple[Readings, ...]:
+def resolve(question: Question, catalogue: Catalogue, focus: When) -> tuple[Readings, ...]:
     """What a period leaves open comes from another in the question ("Q1 and Q2 2023"), else from `focus`."""
+    periods = question.periods.periods
+    if catalogue.latest.months == 12 and any(question.terms) and all(period.year for period in periods):
+        focus = When(focus.year)  # a new item with a bare year means all of that year, whatever came before
     dated = [period for period in periods if period.year and not period.month]
     year = dated[-1].year if dated else None
     lengths = [period for period in periods if period.quarter or period.months]
@@ -30,7 +33,7 @@ def _readings(period: NamedPeriod, catalogue: Catalogue, focus: When, other_year
         return [When(period.year or latest.year, period.quarter or latest.quarter)]
     if period.months == 12 and not period.year and not period.quarter:
         finished = focus.year if focus.ordinal + 4 - focus.quarter <= latest.ordinal else focus.year - 1
-        return [When(finished), When(focus.year), *([When(other_year)] if other_year else [])]
+        return [When(finished), When(focus.year), When(latest.year), *([When(other_year)] if other_year else [])]
     year = period.year or other_year or focus.year
     quarter = period.quarter or (focus.quarter if focus.months < 12 else latest.quarter)
     if period.to_date:

@@ -1,20 +1,21 @@
 """All the lines of one company's reports."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Container, Hashable, Iterator, Sequence
 from datetime import date
 from functools import cached_property
 
 from assistant.catalogue.consolidated import mark_stated_in_prose
 from assistant.catalogue.line import WHOLE, Line, Scope, scope_key
-from assistant.catalogue.merging import merge_across_reports, merge_within_report
+from assistant.catalogue.merging import TELLING_DIGITS, merge_across_reports, merge_within_report
 from assistant.catalogue.prose_lines import prose_lines
 from assistant.catalogue.retrieval import WordIndex, said_words
 from assistant.catalogue.table_lines import table_lines, without_period
 from assistant.glossary import Glossary, Term, load_glossary
 from assistant.language.names import Names
 from assistant.language.spelling import Speller
-from assistant.language.words import content_words, split_words, stem, stems
+from assistant.language.words import Words, content_words, split_words, stem, stems
 from assistant.when import When
 from index.report import Report
 
@@ -26,6 +27,7 @@ NOT_A_SEGMENT = frozenset(
         "thereafter remainder before fair gain income revenue"
     )
 )
+SHOUTING = re.compile(r"\b(?=[A-Z ,&]*[A-Z]{5})[A-Z]{2,}(?:[ ,&]+[A-Z]{2,})+\b")  # several words, not an acronym
 KEY_PARTS = "|"
 LONGEST_PRINTED_NAME = 48  # characters; past that the glossary's name reads better than the row's
 
@@ -41,6 +43,7 @@ class Catalogue:
         self.scopes: dict[Scope, str] = {}
         self._by_key: dict[str, Line] = {}
         self._in_table: dict[tuple[str, int], list[Line]] = defaultdict(list)
+        self._twins: dict[Line, list[Line]] = {}
         self._speller: Speller | None = None
         for line in self.lines:
             self._enter(line, glossary.terms.get(line.term))
@@ -80,6 +83,25 @@ class Catalogue:
             return " ".join(dict.fromkeys(word for word in words if stem(word) in scope or word == "and"))
 
         return Names((name(scope), scope_key(scope)) for scope in self.segments)
+
+    @cached_property
+    def statement_rows(self) -> set[Words]:
+        return {line.row for line in self.lines if line.statement and not line.qualified}
+
+    def twins(self, line: Line) -> list[Line]:
+        """Lines that print the same figures under like words. They may have periods that this one lacks."""
+        if line not in self._twins:
+            alike = dict.fromkeys(other for mark in _telling_figures(line) for other in self._with_figure[mark])
+            self._twins[line] = [other for other in alike if other is not line and _are_twins(line, other)]
+        return self._twins[line]
+
+    @cached_property
+    def _with_figure(self) -> dict[Hashable, list[Line]]:
+        lines = defaultdict(list)
+        for line in self.lines:
+            for mark in _telling_figures(line):
+                lines[mark].append(line)
+        return lines
 
     @cached_property
     def with_row(self) -> dict[str, list[Line]]:
@@ -132,12 +154,27 @@ class Catalogue:
             )
             if line.rank is not None and line.row:
                 line.label = f"{without_period(line.first.fact.labels.row)} ({named})"
+        line.label = SHOUTING.sub(lambda words: words[0].title(), line.label)
         self._by_key[line.key] = line
         if line.first and not line.prose:
             self._in_table[line.first.report.id, line.first.fact.block].append(line)
         if line.term and not line.prose:
             self.of_term[line.term].append(line)
             self.scopes |= {scope: name for scope, name in line.scopes.items() if scope not in self.scopes}
+
+
+def _telling_figures(line: Line) -> Iterator[Hashable]:
+    for cell in line.cells.values():
+        if sum(map(str.isdigit, cell[0].fact.printed.strip("0"))) > TELLING_DIGITS:
+            yield line.unit, cell[0].fact.value
+
+
+def _are_twins(line: Line, other: Line) -> bool:
+    shared = line.cells.keys() & other.cells.keys()
+    words = {*map(stem, line.row + line.column)} - {"total", "net"}
+    agree = all(line.cells[slot][0].fact.value == other.cells[slot][0].fact.value for slot in shared)
+    alike = not words.isdisjoint(map(stem, other.row + other.column + other.section))
+    return agree and alike and bool(shared or None in line.cells)
 
 
 def _lines_of(report: Report, glossary: Glossary) -> list[Line]:

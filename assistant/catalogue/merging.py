@@ -25,7 +25,7 @@ def merge_within_report(lines: Iterable[Line], glossary: Glossary) -> list[Line]
         same = next((other for other in family if _is_same(other, members[other], line, signed)), None)
         figures = _figures(line)
         # A row that names only its segment takes its term from another printing of the same figures.
-        if same := same or (by_figures.get(figures) if figures and not line.term else None):
+        if same := same or (by_figures.get(figures) if figures and not line.term and not line.statement else None):
             _absorb(same, line)
             members[same].append(line)
         else:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from assistant.catalogue.line import Line, Printing, fits_term, slot_of
 from assistant.catalogue.sentences import SENTENCE_END, around, listed_names, measured, prose_words
@@ -16,6 +17,7 @@ from index.report import NUMBER, SHARES, Fact, Report
 QUALIFIER_WORDS = 3  # after a number, as in "91% in Canada"; a longer phrase has gone on to something else
 RUN_IN = re.compile(r"([^.:—]{3,50})(?:: |\. | ?— ?)")  # a heading that runs into its paragraph
 REFERS_BACK = re.compile(r"(?:These|Such) (?:costs|expenses|amounts)\b")
+RANGE_GAPS = ("to", "-", "–")
 QUOTED_WORDS = 8  # label a number whose subject cannot be made out
 PLAIN_WORDS = frozenset("total expense expenses cost costs consolidated worldwide full part time equivalent".split())
 # Words that lead from one period's figure to the next without changing the subject.
@@ -42,7 +44,11 @@ def prose_lines(report: Report, glossary: Glossary) -> Iterator[Line]:
             open_lines.clear()
         line, slot = open_lines.get(fact.unit), slot_of(fact.period)
         if line is None or slot is None or slot in line.cells or not _only_links(gap or "", line):
-            line = open_lines[fact.unit] = _line(report, fact, glossary)
+            low, line = line, _line(report, fact, glossary)
+            if low and gap and gap.strip() in RANGE_GAPS and slot in low.cells:
+                line = replace(low, label=f"{low.label} (high end)", cells={}, rank=None)
+                low.label, low.rank = f"{low.label} (low end)", None
+            open_lines[fact.unit] = line
             _name_in_list(line, fact, lists[fact.block, fact.labels.row, fact.period], report)
             yield line
         line.cells[slot] = [Printing(report, fact)]

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from assistant.language.periods import COUNTS
 from assistant.language.words import Words
 from assistant.turn import Presentation
-from assistant.units import TIMES
+from assistant.units import DAYS, TIMES
 from index.meaning.figures import parse_figure
-from index.report import NUMBER, RATIO
+from index.report import NUMBER, RATIO, SHARES
 
 PERCENT, BASIS_POINT = 0.01, 0.0001
 SCALES = {"thousand": 1e3, "k": 1e3, "million": 1e6, "m": 1e6, "mm": 1e6, "mn": 1e6, "mil": 1e6}
@@ -18,6 +18,10 @@ RATES = {"%": PERCENT, "percent": PERCENT, "bp": BASIS_POINT}
 WANTED_SCALE = re.compile(r"\bin (?:units of |[a-z]{3} |[$€£] |us \$ )?(%|[a-z]+)(?!\S)")
 WANTED_BASIS_POINTS = re.compile(r"(?<!\d )\b(?:bps|basis points?)\b")
 WANTED_DECIMALS = re.compile(rf"\b(\d|zero|no|{'|'.join(COUNTS)}) (?:- )?(?:decimals?|dps?|d \. p)\b")
+COUNTING = re.compile(
+    r"\bhow many (?!times|turns|percent|%|basis|bps|pp\b|points|dollars|pounds|euros|cents|\w+illion|thousand)"
+)
+WHAT_PERCENT = re.compile(r"\bwhat (?:%|percent|percentage) ")
 WANTED_WHOLE = re.compile(r"\b(?:nearest (?:whole|integer|dollar|percent)|whole number)\b")
 
 
@@ -42,6 +46,14 @@ def stated_numbers(words: Words) -> Iterator[StatedNumber]:
             yield StatedNumber(at, number * rate, number * rate, RATIO)
         else:
             yield StatedNumber(at, number, number * SCALES.get(after, 1), TIMES if after == "x" else NUMBER)
+
+
+def wanted_units(words: Words) -> tuple[str, ...]:
+    """The kinds of unit that the answer may have; empty where the question does not say."""
+    text = " ".join(words)
+    if WHAT_PERCENT.search(text) or wanted_presentation(words).scale in (PERCENT, BASIS_POINT):
+        return RATIO, TIMES
+    return (NUMBER, SHARES, DAYS) if COUNTING.search(text) else ()
 
 
 def wanted_presentation(words: Words) -> Presentation:

@@ -23,6 +23,13 @@ def abbreviations() -> dict[str, Words]:
     return {short: split_words(long) for short, long in listed.items()}
 
 
+@cache
+def jargon() -> frozenset[str]:
+    """Words such as "CAGR", which people use in questions though no report or dictionary has them."""
+    wordings = files("assistant.training").joinpath("wordings.toml").read_text("utf-8")
+    return frozenset((*re.findall(r"[a-z]+", wordings.lower()), *abbreviations()))
+
+
 def spell_out(words: Words, preceding: str = "") -> Words:
     """The "st" of "1st" stays."""
     return tuple(
@@ -44,7 +51,7 @@ class Speller:
         }
 
     def correct(self, word: str) -> Words:
-        if not word.isalpha() or word in self._known or word in self._english or word in abbreviations():
+        if not word.isalpha() or word in self._known or word in self._english or word in jargon():
             return (word,)
         if word in self._acronyms:
             return self._acronyms[word]

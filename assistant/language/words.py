@@ -21,6 +21,7 @@ RESPELLINGS = (
     (re.compile(r"\bu\.k\b\.?|\bunited kingdom\b"), "uk"),
     (re.compile(r"\bnon[- ](?=[a-z])"), "non"),
     (re.compile(r" & "), " and "),
+    (re.compile(r"% margin\b"), "margin"),
     (re.compile(r"(?<=[a-z])['’]s\b"), ""),
 )
 

@@ -35,6 +35,7 @@ _AMOUNT = re.compile(
 )
 _COUNT = re.compile(
     r"\b(?:number|no\.|#) of\b|\bheadcount\b|^(?:total |full-time |part-time )*(?:employees|stores|branches)$"
+    r"|^(?:total |paid |active |average |monthly |daily )+(?:members|cardholders|subscribers|users)$"
     r"|\((?:in )?(?:years|days|months|times)\)|\bin (?:years|days|months)\b|\b(?:contractual|expected|remaining"
     r"|useful) "
     r"(?:life|lives|term)\b|\bsquare f(?:ee|oo)t|\bstore count|^days\b|\b(?:gallons|tons|tonnes|barrels|[km]wh"

@@ -10,7 +10,7 @@ def values(dialogue, *questions):
 @pytest.mark.parametrize(
     ("questions", "expected"),
     [
-        (["What was net income in 2025?", "and in 2023?"], 353e6),
+        (["What was net income in 2025?", "and in 2023?"], 346e6),
         (["net income 2024", "and in 2025?", "what is the change?"], 103e6),
         (["What was R&D in 2024?", "that as a percentage of sales?"], 352 / 4342),
         (["What was R&D in 2024?", "that as a percentage of sales?", "and in 2023?"], 329 / 4010),

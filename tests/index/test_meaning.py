@@ -166,3 +166,8 @@ def test_a_bare_dollar_is_that_of_the_place_of_listing(page):
 def test_quarters_under_the_years_end_date_stay_apart():
     headers = [f"Year Ended December 31, 2023 {quarter} Quarter" for quarter in ("First", "Fourth")]
     assert [Calendar(known=True).period(read_when(header)).name for header in headers] == ["Q1 FY2023", "Q4 FY2023"]
+
+
+def test_a_count_of_people_in_thousands_is_not_money(page):
+    page.text("(In thousands)").table(YEARS, ("Total paid subscribers", "61,200", "58,900"), ("Fees", "$ 410", "$ 380"))
+    assert measures(page.read())["Total paid subscribers"] == (61_200_000, "number")

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from assistant.catalogue.calculator import Calculator
 from assistant.catalogue.line import WHOLE, Line, Scope, unit_kind
+from assistant.catalogue.prose_lines import RANGE_GAPS
 from assistant.catalogue.retrieval import Clue, term_index
 from assistant.language.words import content_words, stem
 from assistant.training.simulator.naming import NARRATION, Namer, plain
@@ -168,7 +169,7 @@ class Topics:
             assert low.first and high.first
             (report, start), end = low.first, high.first.fact
             gap = report.passages[start.block].text[start.place[1] : end.place[0]] if start.block == end.block else ""
-            if gap.strip() in ("to", "-", "–") and low.unit == high.unit and low.row and start.value < end.value:
+            if gap.strip() in RANGE_GAPS and low.unit == high.unit and low.row and start.value < end.value:
                 found.append((Topic(low.key, " ".join(low.row[-4:]), low), high))
         return found
 
