@@ -30,6 +30,7 @@ class Coverage:
             at for at, word in enumerate(question.words) if is_content(word) and at not in question.settled_positions
         ]
         self._said = {stem(question.words[at]) for at in free}
+        self._term_words = {stem(question.words[at]) for at in free if question.terms[at]}
         self._said_loosely = {stem(question.words[at]) for at in free if not question.terms[at] + question.segments[at]}
 
     def contradicts(self, turn: Turn) -> bool:
@@ -105,11 +106,15 @@ class Coverage:
         return not (spoken or related or "total" in line.row + line.column)
 
     def _has_a_statement_twin(self, line: Line) -> bool:
-        """A note reuses a statement's label, and nothing in the conversation points at the note."""
+        """A note reuses a statement's label or rounds a ratio, and nothing in the conversation points at the note."""
         owner = self._companies.owner(line.key)
-        if not owner or line.statement or line.prose or line.row not in owner.catalogue.statement_rows:
+        if not owner or line.statement or line.prose:
             return False
-        setting = {*map(stem, line.column + line.section + line.context)} - {*map(stem, line.row)}
+        term = owner.glossary.terms.get(line.term) if line.rank is not None else None
+        exact = term and term.unit == "ratio" and owner.figure(owner.term_line(term.key), owner.catalogue.latest)
+        if not exact and line.row not in owner.catalogue.statement_rows:
+            return False
+        setting = {*map(stem, line.column + line.section + line.context)} - {*map(stem, line.row)} - self._term_words
         same_setting = any(o.scopes.keys() & line.scopes.keys() or o.context == line.context for o in self._recent)
         return self._said.isdisjoint(setting) and not same_setting
 

@@ -7,13 +7,13 @@ from assistant.candidates.situation import Situation
 from assistant.catalogue.calendar import Readings
 from assistant.catalogue.companies import Companies
 from assistant.catalogue.line import BALANCE
-from assistant.compose import NotReported, compose, value_of
+from assistant.compose import NotReported, compose
 from assistant.explain import answer
-from assistant.explain.programs import behind
 from assistant.explain.wording import listed
 from assistant.expression import Expression, Operand, fact_operand, operands
 from assistant.focus import Figure, figures_in
-from assistant.moves import MOVES, SPAN_MOVES, Plan, first_move
+from assistant.language.amounts import PERCENT
+from assistant.moves import SPAN_MOVES, Plan, first_move
 from assistant.spread import Spreader
 from assistant.turn import Subject, Turn
 from assistant.when import When
@@ -27,6 +27,7 @@ def outcome(
     question: str, plan: Plan, situation: Situation, companies: Companies, turns: Sequence[Turn]
 ) -> Turn | None:
     """None if the plan makes no sense or contradicts the question. A passage is left for the caller to find."""
+    plan = _on_earlier_results(_in_the_unit_asked_for(plan, situation), situation)
     move = first_move(plan)
     if move in ("nothing", "quote"):
         return Turn(question, question, "passage" if move == "quote" else "not_found", NOTHING_FOUND, move=move)
@@ -39,9 +40,24 @@ def outcome(
     except TieoutError:
         return None
     periods_used = move in SPAN_MOVES or all(_uses(expression, readings, companies) for readings in situation.named[-1])
-    if not periods_used or _repeats_itself(expression, move):
+    if not periods_used or _repeats_itself(plan, situation):
         return None
     return replace(answer(question, expression, situation.questions[-1].presentation), move=move)
+
+
+def _in_the_unit_asked_for(plan: Plan, situation: Situation) -> Plan:
+    """The change in an amount, asked for in percent, is its growth."""
+    pointed = [situation.candidates[action] for action in plan[1:] if isinstance(action, int)]
+    is_change = plan[0] == "subtract" and len(plan) == 3 and len({candidate.line for candidate in pointed}) == 1
+    in_percent = situation.questions[-1].presentation.scale == PERCENT
+    return ("growth", *plan[1:]) if is_change and in_percent and pointed[0].wording.traits.get("money") else plan
+
+
+def _on_earlier_results(plan: Plan, situation: Situation) -> Plan:
+    """A calculation builds on the turn that gave a figure, so that correcting that turn carries through."""
+    candidates = situation.candidates
+    results = {each.meaning: at for at, each in enumerate(candidates) if each.turn is not None and len(plan) > 1}
+    return tuple(results.get(candidates[each].meaning, each) if isinstance(each, int) else each for each in plan)
 
 
 def _uses(expression: Expression, readings: Readings, companies: Companies) -> bool:
@@ -62,16 +78,10 @@ def _answers_for(operand: Operand, when: When, companies: Companies) -> bool:
     return str(when.year) in (operand.source.text if line.prose and not period else " ".join(line.row + line.column))
 
 
-def _repeats_itself(expression: Expression, move: str) -> bool:
+def _repeats_itself(plan: Plan, situation: Situation) -> bool:
     """Nobody asks for a figure less itself."""
-    root = behind(expression)
-    if isinstance(root, Operand) or root.label or MOVES.get(move) != 2 or move in ("multiply", "cagr"):
-        return False
-    first, second = map(behind, root.arguments)
-    same = first == second or (
-        first.label and (first.label, first.period, value_of(first)) == (second.label, second.period, value_of(second))
-    )
-    return bool(same) or (move == "growth" and _repeats_itself(first, "subtract"))
+    pointed = [situation.candidates[action].meaning for action in plan if isinstance(action, int)]
+    return len(plan) == 3 and len(pointed) == 2 and pointed[0] == pointed[1]
 
 
 def _missing(question: str, move: str, figure: Figure, companies: Companies) -> Turn:
@@ -82,7 +92,8 @@ def _missing(question: str, move: str, figure: Figure, companies: Companies) -> 
         return Turn(question, question, "not_found", text, move=move)
     name = f"{owner.named(line.label)} {period.name}"
     text = f"The reports do not give {name}" + ("." if line.cells else ", or all the figures that it is made from.")
-    known = [cell[0] for when in line.whens[:MOST_PERIODS_LISTED] if (cell := line.at(when))]
+    whens = sorted(line.whens, key=lambda when: when.months != period.months)
+    known = [cell[0] for when in whens[:MOST_PERIODS_LISTED] if (cell := line.at(when))]
     names = list(dict.fromkeys(printing.fact.period.name for printing in known if printing.fact.period))
     text += f" They give it for {listed(names)}." if names else ""
     sources = tuple(source for printing in known if (source := fact_operand(*printing).source))

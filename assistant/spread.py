@@ -42,6 +42,8 @@ class Spreader:
         if not span:
             return self._all_reported(expression, when)
         figures = [redate(expression, each, self._companies) for each in span]
+        if not all(figures) and len(set(figures_in(expression))) > 1:
+            return []
         if not all(figures):
             raise NotReported(first.line, span[figures.index(None)])
         return [figure for figure in figures if figure]

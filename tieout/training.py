@@ -19,6 +19,7 @@ def train(
     epochs: int = EPOCHS,
     conversations: int = CONVERSATIONS_PER_EPOCH,
     seed: int = 0,
+    start: Path | str | None = None,
     say: Callable[[str], None] = lambda _: None,
 ) -> "Trained":
     """`data` are ConvFinQA or FinQA files, PDFs, or folders of them. Set TIEOUT_WEIGHTS to use the result."""
@@ -26,7 +27,9 @@ def train(
 
     if epochs < 1 or conversations < 1:
         raise TieoutError("Training needs at least one epoch and one conversation.")
-    return train([Path(path) for path in data], Path(out), epochs, conversations, seed, say)
+    return train(
+        [Path(path) for path in data], Path(out), epochs, conversations, seed, Path(start) if start else None, say
+    )
 
 
 def simulate(reports: Sequence[Path | str], count: int = 100, seed: int = 0) -> Iterator[dict[str, Any]]:

@@ -50,11 +50,11 @@ class FilingCandidates:
 
     def in_question(self, text: str, turns: Sequence[Turn]) -> list[str]:
         """The companies named, then those in focus. Empty if there are several and nothing says which is meant."""
-        named = self.companies.names.find(split_words(text))
-        recent = (self.companies.owner(figure.line) for turn in turns[::-1] for figure in subjects(turn))
-        known = [*filter(None, named), *(owner.catalogue.company for owner in recent if owner)]
+        named = list(dict.fromkeys(filter(None, self.companies.names.find(split_words(text)))))
+        latest = next(filter(None, map(subjects, reversed(turns))), [])
+        known = [*named, *(owner.catalogue.company for each in latest if (owner := self.companies.owner(each.line)))]
         only = list(self.companies.reports) if len(self.companies.reports) == 1 else []
-        return list(dict.fromkeys(known))[: max(2, min(len({*named} - {""}), MOST_COMPANIES))] or only
+        return list(dict.fromkeys(known))[: max(2, min(len(named), MOST_COMPANIES))] or only
 
     def prepare(self, names: Sequence[str]) -> None:
         """Builds the catalogues and indexes, which is part of reading a report and not of answering."""

@@ -7,6 +7,7 @@ from assistant.catalogue.calculator import ENDING_VARIANT, Calculator
 from assistant.catalogue.catalogue import KEY_PARTS, Catalogue
 from assistant.catalogue.line import Line, Scope
 from assistant.catalogue.retrieval import Clue, term_index
+from assistant.glossary.formula import references
 from assistant.language.question import Question
 from assistant.language.words import content_words, is_content, stem
 from index.search import Search
@@ -69,11 +70,14 @@ def _narrowed_scope(question: Question, focus: Sequence[Line], catalogue: Catalo
 
 
 def _passed_over(question: Question, calculator: Calculator) -> Iterator[Line]:
-    """Where a statement prints both "Net sales" and "Total revenue", the first does not mean the second."""
+    """Lines that a name seems to mean and does not, as "Net sales" where "Total revenue" is printed as well."""
     for key in set(question.terms) - {""}:
         said = tuple(w for w, term in zip(question.words, question.terms, strict=True) if term == key and is_content(w))
-        whole = calculator.term_line(key)
-        if len(said) > 1 and said not in (whole.row, content_words(calculator.glossary.terms[key].name)):
+        whole, term = calculator.term_line(key), calculator.glossary.terms[key]
+        parts = set(references(term.formulas[0])) if term.written else set()
+        if len(parts) > 1 and parts <= set(question.terms):  # they only spell the metric out
+            yield from map(calculator.term_line, parts)
+        if len(said) > 1 and said not in (whole.row, content_words(term.name)):
             others = (line for line in calculator.catalogue.of_term.get(key, ()) if not line.qualified)
             if any(line.statement and line.statement == whole.statement and line.row == said for line in others):
                 yield whole

@@ -31,7 +31,7 @@ TOPIC_HEADING = re.compile(
 )
 NOT_A_SCOPE = frozenset(
     stems("total reported gaap amount segment business operations group division net consolidated company results")
-)
+) | {stem("revenue")}
 
 
 @lru_cache(maxsize=1 << 14)

@@ -45,10 +45,11 @@ PIECES = re.compile(
             rf"(?P<fiscal>(?:{FISCAL} (?:['’-] )?|['’] )(?:{YEAR}|\d\d))",
             rf"(?P<year>(?<![$€£] ){YEAR}{NOT_AN_AMOUNT}|{YEAR}(?= year))",
             rf"(?P<short>(?<![$€£*x] )(?<!by )(?<!times )(?<!plus )(?<!minus )(?<!top )\d\d{NOT_AN_AMOUNT})",
-            r"(?P<whole>(?:full|whole|entire) (?:- )?(?:fiscal )?year|(?:fiscal )?year (?:- )?end(?:ed|ing)?|fye?|ye"
+            rf"(?P<whole>year(?= to (?:{DAY} )?{MONTH}\b)"
+            r"|(?:full|whole|entire) (?:- )?(?:fiscal )?year|(?:fiscal )?year (?:- )?end(?:ed|ing)?|fye?|ye"
             r"|end of (?:the |last )?(?:fiscal )?year"
             r"|for the (?:fiscal )?year(?! before| prior| earlier| after| -| ago| to))",
-            r"(?P<quarterly>(?:the|this|latest|current) quarter(?! before| prior| after)"
+            r"(?P<quarterly>(?:the|this|that|latest|current) quarter(?! before| prior| after| last| a year)"
             r"|quarter (?:- )?end(?:ed|ing)?|quarter)",
         ]
     )

@@ -1,6 +1,7 @@
 """A question, with everything in it that needs no judgement already worked out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from assistant.glossary import Glossary
 from assistant.language.amounts import StatedNumber, stated_numbers, wanted_presentation
@@ -9,8 +10,12 @@ from assistant.language.periods import NamedPeriods, find_periods
 from assistant.language.spelling import Speller, spell_out
 from assistant.language.words import Words, split_words
 from assistant.turn import Presentation
+from index.report import NUMBER
 
 NO_NAMES = Names(())
+SHORT_SENTENCE = 6  # words; a fragment this short is more likely to narrow the question than to pad it
+QUALIFIERS = frozenset("ending closing average adjusted nongaap basic diluted segment".split())
+PAYING = frozenset("spent paid used received returned outlay".split())  # "cash paid for X" is not the cash balance
 STATEMENT_NAMES = {
     "income": "income statement|statement of income|statement of operations|statement of earnings|P&L|P&L statement"
     "|profit and loss|profit and loss statement|profit and loss account|statement of profit or loss",
@@ -60,7 +65,35 @@ def read_question(
     speller: Speller | None = None,
     segments: Names = NO_NAMES,
 ) -> Question:
-    typed = split_words(text)
+    question = _read(split_words(text), glossary, latest_year, companies, speller, segments)
+    kept = _without_instructions(question)
+    if len(kept) == len(question.words):
+        return question
+    return replace(_read(kept, glossary, latest_year, companies, None, segments), presentation=question.presentation)
+
+
+def _without_instructions(question: Question) -> Words:
+    """Where one sentence asks about a named item, the others matter only if they add a period, a figure or a name."""
+    asking, words = question.asking_positions, question.words
+    if not any(question.terms[at] for at in asking):
+        return words
+    telling = question.period_positions | {
+        number.position for number in question.numbers if number.unit != NUMBER or number.value != number.typed
+    }
+    telling |= {
+        at for at, word in enumerate(words) if question.companies[at] or question.segments[at] or word in QUALIFIERS
+    }
+    ends = [at + 1 for at, word in enumerate(words) if word in ".?" and at not in asking[:-1]]
+    sentences = [range(start, end) for start, end in pairwise([0, *ends, len(words)])]
+    kept = [
+        each for each in sentences if each.start in asking or len(each) < SHORT_SENTENCE or not telling.isdisjoint(each)
+    ]
+    return tuple(words[at] for sentence in kept for at in sentence)
+
+
+def _read(
+    typed: Words, glossary: Glossary, latest_year: int, companies: Names, speller: Speller | None, segments: Names
+) -> Question:
     spelled = []
     for before, word, company in zip(("", *typed), typed, companies.find(typed), strict=False):
         corrected = speller.correct(word) if speller else (word,)
@@ -73,6 +106,8 @@ def read_question(
     terms = term_names(glossary).find(
         tuple("." if key else word for word, key in zip(unnamed, statements, strict=True))
     )
+    paid = {at for at, word in enumerate(words[1:]) if terms[at] == "cash" and word in PAYING}
+    terms = tuple("" if at in paid else key for at, key in enumerate(terms))
     parts = segments.find(tuple("." if key else word for word, key in zip(words, statements, strict=True)))
     parts = tuple(
         key if key and all(not terms[at] for at, other in enumerate(parts) if other == key) else "" for key in parts

@@ -49,9 +49,11 @@ def drill(network: Network, drills: Sequence[Drill]) -> None:
         weight.requires_grad = True
 
 
-def fit(network: Network, epochs: int, lessons: Callable[[int, Network], Sequence[Example]]) -> Iterator[Epoch]:
+def fit(
+    network: Network, epochs: int, lessons: Callable[[int, Network], Sequence[Example]], pace: float = 1
+) -> Iterator[Epoch]:
     """`lessons` gives an epoch's conversations; it may use the model so far to label them."""
-    optimizer = _optimizer(network)
+    optimizer = _optimizer(network, pace)
     averaged = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(AVERAGE_DECAY))
     average = averaged.module
     assert isinstance(average, Network)
@@ -66,10 +68,10 @@ def fit(network: Network, epochs: int, lessons: Callable[[int, Network], Sequenc
         yield Epoch(epoch + 1, total / len(batches), average.eval())
 
 
-def _optimizer(network: Network) -> torch.optim.AdamW:
+def _optimizer(network: Network, pace: float = 1) -> torch.optim.AdamW:
     named = [(name.partition(".")[0], p) for name, p in network.named_parameters() if p.requires_grad]
     groups = [
-        {"params": [p for _, p in each], "peak": RATES.get(part, HEAD_RATE)}
+        {"params": [p for _, p in each], "peak": pace * RATES.get(part, HEAD_RATE)}
         for part, each in groupby(named, itemgetter(0))
     ]
     return torch.optim.AdamW(groups, fused=True)

@@ -13,7 +13,7 @@ import torch
 
 from assistant.benchmarks.convfinqa import Record, load_records
 from assistant.models.network import Network
-from assistant.models.pointer import save_weights
+from assistant.models.pointer import load_weights, save_weights
 from assistant.training import benchmark_data, filing_data
 from assistant.training.examples import Example
 from assistant.training.intents import drills
@@ -26,6 +26,7 @@ from index.store import Failure, Library
 
 SCORE_ONLY = ("dev", "test")  # how the benchmarks' files for scoring are named
 DRILLS_PER_CONVERSATION = 9  # questions, for each conversation of an epoch
+FURTHER_RATE = 0.4  # of the usual learning rates, when going on from trained weights
 VALIDATION_TALKS = 200
 FEW_RECORDS = 100  # fewer are too few to spare any for validation
 Say = Callable[[str], None]
@@ -40,8 +41,10 @@ class Trained:
     simulated: dict[str, float] | None
 
 
-def train(data: Sequence[Path], out: Path, epochs: int, conversations: int, seed: int, say: Say) -> Trained:
-    """`conversations` are simulated anew for each epoch."""
+def train(
+    data: Sequence[Path], out: Path, epochs: int, conversations: int, seed: int, start: Path | None, say: Say
+) -> Trained:
+    """`conversations` are simulated anew for each epoch. `start` holds weights to go on from."""
     if not out.absolute().parent.is_dir() or out.is_dir():
         raise TieoutError(f"Cannot write {out}; give a file name in a folder that exists.")
     files = [file for path in data for file in _files(path)]
@@ -66,12 +69,12 @@ def train(data: Sequence[Path], out: Path, epochs: int, conversations: int, seed
         def lessons(epoch: int, network: Network) -> list[Example]:
             nonlocal coming
             ready, coming = coming, next(drawn, None)
-            return benchmarks.lessons(epoch / epochs, network) + (ready.result() if ready else [])
+            return benchmarks.lessons(1 if start else epoch / epochs, network) + (ready.result() if ready else [])
 
-        network = Network()
-        if ids:
+        network = load_weights(start) if start else Network()
+        if ids and not start:
             drill(network, list(drills(DRILLS_PER_CONVERSATION * conversations, seed)))
-        for epoch in fit(network, epochs, lessons):
+        for epoch in fit(network, epochs, lessons, FURTHER_RATE if start else 1):
             save_weights(epoch.network, out)
             say(f"Epoch {epoch.number} of {epochs}: loss {epoch.loss:.3f}")
         unseen = [report for report in reports if report.id not in ids]

@@ -182,7 +182,7 @@ def _numbers(sentence: str, cased: str, dates: list[_Mention], setting: ProseSet
         # "$5 to $7 million": the last mark serves both.
         bare = not one.mark and (one.currency or not following.currency) and abs(one.number) < 1000
         if bare and _RANGE_GAP.fullmatch(sentence, one.end, following.start):
-            one.mark = following.mark
+            one.mark, following.currency = following.mark, one.currency
     return numbers
 
 

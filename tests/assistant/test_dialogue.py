@@ -23,6 +23,8 @@ def values(dialogue, *questions):
         (["What was revenue in Q3 2025?", "and the quarter before?"], 1187e6),
         (["How much was spent on advertising in 2025?", "and the year before?"], 42e6),
         (["How many employees were there?"], 14200),
+        (["What was revenue in 2025?", "What was the change in percent?"], 478 / 4342),
+        (["cash spent on acquisitions in 2025"], 165e6),
         (["restructring charges FY23"], 41e6),
         (["revenue CAGR from 2023 to 2025"], (4820 / 4010) ** 0.5 - 1),
         (["average capex over the last three years"], (243 + 208 + 187) / 3 * 1e6),
@@ -130,3 +132,13 @@ def test_the_same_question_gets_the_same_answer(shelf, sample):
 )
 def test_odd_input_gets_a_turn(shelf, sample, question):
     assert shelf.dialogue(sample).ask(question).question == question
+
+
+def test_a_follow_up_on_an_unanswered_clarification_is_not_answered_outright(shelf, sample, ferry):
+    dialogue = shelf.dialogue(sample, ferry)
+    assert dialogue.ask("What was net income in 2025?").kind == "clarify"
+    assert dialogue.ask("And in 2024?").kind == "clarify"
+
+
+def test_how_many_is_never_answered_in_dollars(shelf, sample):
+    assert shelf.dialogue(sample).ask("How many acquisitions were there in 2025?").value is None

@@ -9,7 +9,7 @@ from assistant.moves import Proposal
 from assistant.replies import chosen_reading
 from assistant.verdict import decide
 
-QUESTION = "earnings per share in 2025"
+QUESTION = "basic EPS or diluted EPS in 2025"
 DILUTED, BASIC, LAST_YEAR = 3.90, 3.95, 3.16
 
 

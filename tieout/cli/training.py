@@ -19,9 +19,10 @@ def train(
         int, typer.Option(min=1, help="Simulated from the reports, for each epoch.")
     ] = training.CONVERSATIONS_PER_EPOCH,
     seed: Seed = 0,
+    start: Annotated[Path | None, typer.Option(help="Weights to go on from.")] = None,
 ) -> None:
     """Train the program model. Files named dev* or test* only keep their pages out of training."""
-    done = training.train(data, out, epochs, conversations, seed, complain)
+    done = training.train(data, out, epochs, conversations, seed, start, complain)
     if done.execution_accuracy is not None:
         say(f"Execution accuracy on held-out pages: {done.execution_accuracy:.1f}%")
     if done.simulated:

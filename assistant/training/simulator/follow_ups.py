@@ -40,6 +40,7 @@ ON_THAT: dict[str, Builder] = SHARED | {
     "divide_by": only(AMOUNTS, with_lines("divide")),
     "plus": only(AMOUNTS, with_lines("add")),
     "minus": with_lines("subtract"),
+    "minus_that": only(AMOUNTS, with_lines("subtract", swapped=True)),
     "greater_than": with_lines("greater"),
     "less_than": with_lines("less"),
     "greater_than_sum": only("money", with_lines("greater", 2)),
@@ -219,6 +220,19 @@ def variant(scene: Scene) -> Draft:
     return write(scene, intent, {"x": topic.name}, with_first_line(scene, topic))
 
 
+def level(scene: Scene) -> Draft:
+    """From a change back to the figure that changed."""
+    pair = pair_in_play(scene)
+    if not pair or not isinstance(scene.drafts[-1].tree, Move) or pair[0].line.startswith(RESULT_KEY):
+        raise Unsayable
+    if scene.phrasing.chance(0.3):
+        return write(scene, "level", {}, pair[0])
+    when = scene.some_period(pair[0].line)
+    return write(
+        scene, "level", {"p": scene.period_words(when, pair[0].line, scene.default)}, Figure(pair[0].line, when)
+    )
+
+
 def share_of_named_total(scene: Scene) -> Draft:
     subject = result(scene)
     line = scene.companies.line(subject.line)
@@ -253,7 +267,12 @@ def other_part(intent: str) -> Drafter:
             slots = {"s": name}
         elif intent == "same_segment_line":
             topic = topics.term(random.choice(SEGMENT_TERMS), random.choice(list(line.scopes)[:1]))
-            name, tree = in_another_period(scene, topic.name, with_first_line(scene, topic, repeat=False))
+            name = (
+                "margin"
+                if topic.line and topic.line.term == "operating_margin" and random.random() < 0.5
+                else topic.name
+            )
+            name, tree = in_another_period(scene, name, with_first_line(scene, topic, repeat=False))
             slots = {"x": name}
         elif intent == "whole_company" and line.scopes and len({figure.line for figure in used}) == 1:
             slots, tree = {}, with_first_line(scene, topics.term(line.term))
@@ -291,6 +310,8 @@ def about_text(scene: Scene) -> Draft:
 
 
 COMMON = {
+    "minus_that": 2.5,
+    "share_of_that": 3,
     "share": 6,
     "share_of_total": 8,
     "growth_since": 3,
@@ -302,14 +323,15 @@ COMMON = {
 FOLLOW_UPS: list[tuple[Drafter, float]] = [
     (other_period("other_period"), 16),
     (other_period("correct_period"), 2),
-    (other_period("year_before"), 8),
+    (other_period("year_before"), 11),
     (other_period("year_after"), 1.5),
     (other_period("quarter_before"), 4),
     (other_line("other_line"), 8),
     (other_line("same_period_line"), 3),
     (other_line("repeat_for_line"), 5),
     (other_line("correct_line"), 3),
-    (variant, 10),
+    (variant, 12),
+    (level, 10),
     (share_of_named_total, 5),
     (earlier_share, 3),
     (other_part("other_segment"), 12),
@@ -323,7 +345,7 @@ FOLLOW_UPS: list[tuple[Drafter, float]] = [
     (movement("cagr", "cagr", NOT_RATES), 6),
     (movement("rose", "greater"), 2),
     (movement("fell", "less"), 1),
-    (of_two("difference_of_two", "subtract"), 9),
+    (of_two("difference_of_two", "subtract"), 13),
     (of_two("ratio_of_two", "divide"), 3),
     (of_two("sum_of_two", "add"), 5),
     (of_two("mean_of_two", "midpoint"), 3),

@@ -224,7 +224,7 @@ OPENINGS: list[tuple[Callable[[Scene], Draft], float]] = [
     (about_text, 13),
     (midpoint, 1.5),
     (guidance, 2),
-    (unanswerable, 13),
+    (unanswerable, 15),
     (on_segment("lookup_segment", alone()), 5),
     (on_segment("segment_share", only("money", share_of_whole)), 4),
     (best_segment("largest_segment", "top_segment"), 1.5),

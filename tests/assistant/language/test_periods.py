@@ -76,3 +76,13 @@ def test_whatever_is_typed_periods_lie_in_order_among_the_words(pieces):
     positions = [at for period in question.periods.periods for at in period.positions]
     assert positions == sorted(set(positions))
     assert all(0 <= at < len(question.words) for at in positions)
+
+
+def test_the_year_to_a_month_is_one_period():
+    (period,) = read("wages, year to March 2022").periods.periods
+    assert (period.months, period.month, period.year) == (12, 3, 2022)
+
+
+def test_instructions_are_dropped_but_their_wishes_are_kept():
+    question = read("What was EBITDA in 2022? Work it out from operating income, and give it in millions.")
+    assert (set(question.terms) - {""}, question.presentation.scale) == ({"ebitda"}, 1e6)

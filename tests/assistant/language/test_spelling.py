@@ -23,3 +23,7 @@ def test_ordinary_and_unknown_words_are_left_alone():
 
 def test_the_longest_glossary_name_wins():
     assert set(read_question("cost of sales", load_glossary()).terms) == {"cost_of_revenue"}
+
+
+def test_jargon_is_not_corrected_to_a_word_of_the_report():
+    assert Speller([("health", "care")], "", set()).correct("cagr") == ("cagr",)
