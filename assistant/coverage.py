@@ -29,6 +29,7 @@ class Coverage:
         free = [
             at for at, word in enumerate(question.words) if is_content(word) and at not in question.settled_positions
         ]
+        free = [at for at in free if not question.companies[at]]
         self._said = {stem(question.words[at]) for at in free}
         self._term_words = {stem(question.words[at]) for at in free if question.terms[at]}
         self._said_loosely = {stem(question.words[at]) for at in free if not question.terms[at] + question.segments[at]}
@@ -54,12 +55,18 @@ class Coverage:
         return twice + left_out + len({*question.companies} - {"", *owners}) + sum(map(self._is_uncalled_for, lines))
 
     def rests_on_a_guess(self, expression: Expression) -> bool:
-        """It takes over a line from a clarification that got no reply, and that the other readings did not share."""
-        readings = self._turns[-1].readings if self._turns and self._turns[-1].expression else ()
-        first, *others = [set(self._lines(reading.expression)) for reading in readings] or [set()]
-        doubted = first - set.intersection(first, *others) if others else first
+        """It takes over a line from a question that was never settled, or from before one that went unanswered."""
+        if not self._turns or self._turns[-1].kind not in ("clarify", "not_found"):
+            return False
+        last = self._turns[-1]
+        each = [set(self._lines(reading.expression)) for reading in last.readings]
+        agreed = set.intersection(*each) if len(each) > 1 else set()
+        settled = agreed if each else {self._companies.line(subject.line) for subject in last.sought}
         unnamed = (line for line in self._lines(expression) if line.term not in self._named)
-        return any(line in doubted and self._said.isdisjoint(map(stem, line.row)) for line in unnamed)
+        return any(
+            line not in settled and line in self._recent and self._said.isdisjoint(map(stem, line.row))
+            for line in unnamed
+        )
 
     def _lines(self, expression: Expression) -> list[Line]:
         return [line for figure in figures_in(expression) if (line := self._companies.line(figure.line))]
@@ -73,6 +80,7 @@ class Coverage:
         terms = {line.term for line in lines}
         # A metric covers its parts where they only spell it out: "EBITDA (operating income plus D&A)".
         spelled_out = [key for key in terms if key in self._known_terms or self._inputs(key) <= self._named]
+        spelled_out += [line.term for line in own if _is_term(line)]
         terms |= {part for key in spelled_out for each in self._inputs(key) for part in (each, *self._inputs(each))}
 
         def is_in_labels(names: Words, key: str) -> bool:
@@ -106,13 +114,9 @@ class Coverage:
         return not (spoken or related or "total" in line.row + line.column)
 
     def _has_a_statement_twin(self, line: Line) -> bool:
-        """A note reuses a statement's label or rounds a ratio, and nothing in the conversation points at the note."""
+        """A note reuses a statement's label, and nothing in the conversation points at the note."""
         owner = self._companies.owner(line.key)
-        if not owner or line.statement or line.prose:
-            return False
-        term = owner.glossary.terms.get(line.term) if line.rank is not None else None
-        exact = term and term.unit == "ratio" and owner.figure(owner.term_line(term.key), owner.catalogue.latest)
-        if not exact and line.row not in owner.catalogue.statement_rows:
+        if not owner or line.statement or line.prose or line.row not in owner.catalogue.statement_rows:
             return False
         setting = {*map(stem, line.column + line.section + line.context)} - {*map(stem, line.row)} - self._term_words
         same_setting = any(o.scopes.keys() & line.scopes.keys() or o.context == line.context for o in self._recent)

@@ -36,6 +36,9 @@ def outcome(
     try:
         expression = compose(plan, situation.candidates, Spreader(situation, companies, turns))
     except NotReported as missing:
+        named, owner = {*situation.questions[-1].companies} - {""}, companies.owner(missing.line)
+        if named and owner and owner.catalogue.company not in named:
+            return None
         return _missing(question, move, Figure(missing.line, missing.when), companies)
     except TieoutError:
         return None

@@ -8,7 +8,6 @@ from assistant.candidates.situation import Situation
 from assistant.catalogue.companies import Companies
 from assistant.coverage import Coverage
 from assistant.explain import describe
-from assistant.explain.wording import listed
 from assistant.expression import Operand, operands
 from assistant.focus import subjects
 from assistant.moves import Proposal
@@ -60,8 +59,10 @@ def clarification(question: str, choices: Sequence[Turn]) -> Turn:
         for label, turn in zip(labels, choices, strict=True)
         if turn.expression
     )
-    numbered = [f"({number}) {reading.label}" for number, reading in enumerate(readings, 1)]
-    text = f"Which do you mean: {' or '.join(numbered)}?" if len(readings) > 1 else f"Do you mean {listed(labels)}?"
+    numbered = [f"({number}) {reading.label.rstrip('?')}" for number, reading in enumerate(readings, 1)]
+    text = (
+        f"Which do you mean: {' or '.join(numbered)}?" if len(readings) > 1 else f"Do you mean {labels[0].rstrip('?')}?"
+    )
     sources = tuple(dict.fromkeys(source for turn in choices for source in turn.sources))
     sought = tuple(Subject(line, when.period if when else None) for line, when in subjects(choices[0]))
     asking = Turn(question, question, "clarify", text, sources=sources, readings=readings, sought=sought)

@@ -6,14 +6,16 @@ from dataclasses import dataclass
 from assistant.catalogue.calculator import ENDING_VARIANT, Calculator
 from assistant.catalogue.catalogue import KEY_PARTS, Catalogue
 from assistant.catalogue.line import Line, Scope
-from assistant.catalogue.retrieval import Clue, term_index
+from assistant.catalogue.retrieval import Clue, said_words, term_index
+from assistant.compose import value_of
 from assistant.glossary.formula import references
 from assistant.language.question import Question
-from assistant.language.words import content_words, is_content, stem
+from assistant.language.words import content_words, is_content, stem, stems
 from index.search import Search
 
 TABLE_ROUNDS, PROSE_ROUNDS, FOLLOW_UP_ROUNDS = (12, 5, 3), (9, 3), (8,)
 COMPANY_WEIGHT = 0.5  # a company's name may be part of a label, as in a brand's sales
+WHOLE_PERCENT_ROUNDING = 0.005
 TERM_ROUNDS = (3, 1)
 FOCUS_WEIGHT = 0.6  # of the words of the line in focus, beside those of the question
 BY_MEANING, LINES_PER_ROW, NEAR_IN_MEANING = 4, 2, 0.45
@@ -33,7 +35,7 @@ def find_lines(question: Question, focus: Sequence[Line], calculator: Calculator
     clues = [
         Clue(word, term, COMPANY_WEIGHT if company else 1)
         for at, (word, term, company) in enumerate(zip(question.words, question.terms, question.companies, strict=True))
-        if is_content(word) and at not in dates
+        if is_content(word) and at not in dates and (not company or _starts_a_label(question, at))
     ]
     found = {line: Found(likely=True) for line in _lines_for_terms(question, clues, focus, calculator)}
     hits = [*catalogue.index.best(clues, TABLE_ROUNDS), *catalogue.index.best(clues, PROSE_ROUNDS, prose=True)]
@@ -59,6 +61,23 @@ def find_lines(question: Question, focus: Sequence[Line], calculator: Calculator
     return {line: entry for line, entry in found.items() if line not in passed_over}
 
 
+def _starts_a_label(question: Question, at: int) -> bool:
+    """Whether a company's name runs on into some other name, as a brand's does."""
+    after = at + 1
+    if after >= len(question.words) or after in question.settled_positions:
+        return False
+    return is_content(question.words[after]) and not question.terms[after] + question.companies[after]
+
+
+def _rounded_twins(whole: Line, calculator: Calculator) -> Iterator[Line]:
+    """Tables that print a ratio rounded, where it can be worked out exactly."""
+    for line in calculator.catalogue.of_term.get(whole.term, ()):
+        pairs = [(line.at(when)[0].fact.value, calculator.figure(whole, when)) for when in line.whens]
+        gaps = [abs(printed - value_of(exact)) for printed, exact in pairs if exact]
+        if line is not whole and gaps and max(gaps) <= WHOLE_PERCENT_ROUNDING:
+            yield line
+
+
 def _narrowed_scope(question: Question, focus: Sequence[Line], catalogue: Catalogue) -> Scope | None:
     """After domestic appliances, a bare "International" means its appliances and not the whole segment."""
     named = {frozenset(key.split()) for key in question.segments if key}
@@ -74,6 +93,8 @@ def _passed_over(question: Question, calculator: Calculator) -> Iterator[Line]:
     for key in set(question.terms) - {""}:
         said = tuple(w for w, term in zip(question.words, question.terms, strict=True) if term == key and is_content(w))
         whole, term = calculator.term_line(key), calculator.glossary.terms[key]
+        if term.unit == "ratio":
+            yield from _rounded_twins(whole, calculator)
         parts = set(references(term.formulas[0])) if term.written else set()
         if len(parts) > 1 and parts <= set(question.terms):  # they only spell the metric out
             yield from map(calculator.term_line, parts)
@@ -93,6 +114,8 @@ def _lines_for_terms(
     leaning = [Clue(word, "", FOCUS_WEIGHT) for line in focus[:1] if line.term for word in line.row]
     rounds = (clues, [*clues, *leaning]) if clues and leaning else (clues,)
     near = [line.term for each in rounds for line, _ in term_index(calculator.glossary).best(each, TERM_ROUNDS)]
+    loose = {stem(clue.word) for clue in clues if not clue.term}
+    near = [key for key in near if not loose.isdisjoint(map(stem, said_words(calculator.glossary.terms[key])))]
     wanted = dict.fromkeys((*named, *(line.term for line in focus), *near))
     terms = [term for term in wanted if term in calculator.glossary.terms]
     scopes = [
@@ -108,7 +131,17 @@ def _lines_for_terms(
         whole = calculator.term_line(term)
         if is_reported(whole) or (term in named and calculator.glossary.terms[term].metric):
             yield whole
-        for scope in dict.fromkeys(scopes):
+        # A segment's bare "margin" is its operating margin, not every margin that could be worked out.
+        unsaid = (
+            {*stems(calculator.glossary.terms[term].name)} - {stem(clue.word) for clue in clues} - {stem("operating")}
+        )
+        far_fetched = (
+            term not in named
+            and calculator.glossary.terms[term].metric
+            and unsaid
+            and all(line.term != term for line in focus)
+        )
+        for scope in () if far_fetched else dict.fromkeys(scopes):
             line = calculator.term_line(term, scope)
             if catalogue.printed(term, scope) or is_reported(line):
                 yield line

@@ -22,6 +22,7 @@ COUNTING = re.compile(
     r"\bhow many (?!times|turns|percent|%|basis|bps|pp\b|points|dollars|pounds|euros|cents|\w+illion|thousand)"
 )
 WHAT_PERCENT = re.compile(r"\bwhat (?:%|percent|percentage) ")
+AS_A_PERCENT = re.compile(r"\( as a (?:%|percent|percentage) \)")
 WANTED_WHOLE = re.compile(r"\b(?:nearest (?:whole|integer|dollar|percent)|whole number)\b")
 
 
@@ -59,6 +60,7 @@ def wanted_units(words: Words) -> tuple[str, ...]:
 def wanted_presentation(words: Words) -> Presentation:
     text = " ".join(words)
     scales = [(SCALES | RATES).get(word.rstrip("s")) for word in WANTED_SCALE.findall(text)]
+    scales += [PERCENT] * bool(AS_A_PERCENT.search(text))
     scale = BASIS_POINT if WANTED_BASIS_POINTS.search(text) else next(filter(None, scales), None)
     if decimals := WANTED_DECIMALS.search(text):
         return Presentation(scale, int(decimals[1]) if decimals[1].isdigit() else COUNTS.get(decimals[1], 0))

@@ -1,5 +1,6 @@
 """A question, with everything in it that needs no judgement already worked out."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -22,7 +23,9 @@ STATEMENT_NAMES = {
     "balance": "balance sheet|statement of financial position|statement of financial condition",
     "cash_flow": "cash flow statement|statement of cash flows|CF statement|cashflow statement",
 }
-STATEMENTS = Names((name, key) for key, names in STATEMENT_NAMES.items() for name in names.split("|"))
+STATEMENTS = Names(
+    (lead + name, key) for key, names in STATEMENT_NAMES.items() for name in names.split("|") for lead in ("", "per ")
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +72,7 @@ def read_question(
     kept = _without_instructions(question)
     if len(kept) == len(question.words):
         return question
+    kept = split_words(" ".join(kept))
     return replace(_read(kept, glossary, latest_year, companies, None, segments), presentation=question.presentation)
 
 
@@ -88,7 +92,18 @@ def _without_instructions(question: Question) -> Words:
     kept = [
         each for each in sentences if each.start in asking or len(each) < SHORT_SENTENCE or not telling.isdisjoint(each)
     ]
-    return tuple(words[at] for sentence in kept for at in sentence)
+    asides = {at for aside in _asides(question) if telling.isdisjoint(aside) for at in aside}
+    return tuple(words[at] for sentence in kept for at in sentence if at not in asides)
+
+
+def _asides(question: Question) -> Iterator[range]:
+    """Brackets that say where to look or how to write the answer."""
+    words = question.words
+    marks = [at for at, word in enumerate(words) if word in "()"]
+    for start, end in pairwise(marks):
+        says_how = wanted_presentation(words[start : end + 1]) != Presentation()
+        if words[start] + words[end] == "()" and (says_how or any(question.statements[start:end])):
+            yield range(start, end + 1)
 
 
 def _read(

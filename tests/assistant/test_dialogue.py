@@ -142,3 +142,12 @@ def test_a_follow_up_on_an_unanswered_clarification_is_not_answered_outright(she
 
 def test_how_many_is_never_answered_in_dollars(shelf, sample):
     assert shelf.dialogue(sample).ask("How many acquisitions were there in 2025?").value is None
+
+
+def test_that_does_not_reach_past_a_question_that_went_unanswered(shelf, sample):
+    questions = [
+        "What was net income in 2025?",
+        "What were submarine sales in 2025?",
+        "that as a percentage of revenue?",
+    ]
+    assert values(shelf.dialogue(sample), *questions) == [585e6, None, None]
