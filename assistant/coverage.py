@@ -4,19 +4,28 @@ from collections.abc import Iterator, Sequence
 
 from assistant.catalogue.catalogue import KEY_PARTS
 from assistant.catalogue.companies import Companies
-from assistant.catalogue.line import FORECAST, Line, scope_key, unit_kind
-from assistant.expression import Expression, operands
+from assistant.catalogue.line import LOOKING_AHEAD, Line, scope_key, unit_kind
+from assistant.explain.programs import behind
+from assistant.expression import Expression, Operation, operands
 from assistant.focus import figures_in, subjects
 from assistant.glossary.formula import references
 from assistant.language.amounts import wanted_units
 from assistant.language.question import Question
-from assistant.language.words import Words, is_content, stem
+from assistant.language.words import Words, is_content, stem, stems
+from assistant.moves import LOOKUP
 from assistant.turn import Turn
-from index.report import NUMBER
+from index.report import NUMBER, RATIO
 
 FOCUS_TURNS = 6
 ENDING_WORDS = frozenset(map(stem, ("ending", "closing", "end")))
-LOOKING_AHEAD = FORECAST | {"guide", "guided", "guiding", "target", "next", "will", "projected", "range", "midpoint"}
+COMPARING = frozenset(
+    stems(
+        "up down rise rose risen fall fell fallen grow grew grown shrink shrank shrunk higher lower more less than "
+        "increase decrease improve improvement worsen deteriorate decline drop dropped expand contract widen narrow "
+        "better worse stronger weaker bigger smaller vs versus yoy above below beat exceed double triple halve climb"
+    )
+)
+PARENT_WORDS = frozenset(("parent", "standalone", "guarantor", "unconsolidated"))
 
 
 class Coverage:
@@ -39,7 +48,9 @@ class Coverage:
         assert turn.expression
         uses, units = list(self._uses(turn.expression)), wanted_units(self._question.words)
         wrong_unit = turn.kind == "number" and bool(units) and unit_kind(turn.unit) not in units
-        return wrong_unit or (bool(uses) and not any(uses))
+        spans_periods = len({figure.when for figure in figures_in(turn.expression)}) > 1
+        unasked = turn.kind == "boolean" and turn.move != LOOKUP and spans_periods and not self._compares()
+        return wrong_unit or unasked or (bool(uses) and not any(uses))
 
     def loose_ends(self, expression: Expression) -> int:
         """How many named things it leaves out, plus how many of its lines the question does not call for."""
@@ -52,7 +63,20 @@ class Coverage:
         twice = any(
             parts & terms and parts <= self._named for parts in map(self._inputs, terms)
         )  # a name and its gloss
-        return twice + left_out + len({*question.companies} - {"", *owners}) + sum(map(self._is_uncalled_for, lines))
+        root = behind(expression)
+        by_a_rate = (
+            isinstance(root, Operation)
+            and root.operator == "divide"
+            and not root.label
+            and [unit_kind(line.unit) for line in self._lines(root)][-2:] == ["money", RATIO]
+        )
+        return (
+            by_a_rate
+            + twice
+            + left_out
+            + len({*question.companies} - {"", *owners})
+            + sum(map(self._is_uncalled_for, lines))
+        )
 
     def rests_on_a_guess(self, expression: Expression) -> bool:
         """It takes over a line from a question that was never settled, or from before one that went unanswered."""
@@ -66,6 +90,15 @@ class Coverage:
         return any(
             line not in settled and line in self._recent and self._said.isdisjoint(map(stem, line.row))
             for line in unnamed
+        )
+
+    def _compares(self) -> bool:
+        """ "Did they pay dividends?" is not "did they pay more?"."""
+        question = self._question
+        return (
+            len(question.periods.periods) > 1
+            or bool(self._turns)
+            or not COMPARING.isdisjoint(map(stem, question.words))
         )
 
     def _lines(self, expression: Expression) -> list[Line]:
@@ -107,7 +140,7 @@ class Coverage:
             return not (spoken or line.term in self._known_terms or self._inputs(line.term) <= self._named != set())
         if line.is_forecast and LOOKING_AHEAD.isdisjoint(self._question.words) and not self._question.periods.periods:
             return True
-        if self._has_a_statement_twin(line):
+        if self._has_a_statement_twin(line) or (line.parent_only and PARENT_WORDS.isdisjoint(self._question.words)):
             return True
         spoken = not self._said.isdisjoint(map(stem, _labels(line, with_context=True)))
         related = line.term in self._known_terms or any(line.row == other.row for other in self._recent)

@@ -5,6 +5,7 @@ from itertools import chain, groupby, zip_longest
 
 from assistant.candidates.situation import Candidate, Situation
 from assistant.catalogue.companies import Companies
+from assistant.catalogue.sentences import MOVING
 from assistant.expression import Source, operands
 from assistant.focus import subjects
 from assistant.language.question import Question
@@ -31,6 +32,9 @@ def text_query(question: Question, turns: Sequence[Turn], companies: Companies) 
     telling = sum(map(is_content, words))
     leans = not names and (telling < 3 or (telling < SELF_SUFFICIENT_WORDS and not POINTING_WORDS.isdisjoint(words)))
     lines = [companies.line(figure.line) for turn in turns[-1:] for figure in subjects(turn)[:1]]
+    leans = leans or (
+        not names and not (MOVING | {"decline", "drop", "rise", "change"}).isdisjoint(words[-2:])
+    )  # "what explains the decline?"
     if leans and (labels := [line.label for line in lines if line]):
         words = [*(word for word in words if word not in POINTING_WORDS | {"?"}), *labels]
     return " ".join([*words, *spelled_out])

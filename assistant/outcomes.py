@@ -12,8 +12,8 @@ from assistant.explain import answer
 from assistant.explain.wording import listed
 from assistant.expression import Expression, Operand, fact_operand, operands
 from assistant.focus import Figure, figures_in
-from assistant.language.amounts import PERCENT
 from assistant.moves import SPAN_MOVES, Plan, first_move
+from assistant.repairs import as_meant, with_stated_multiple
 from assistant.spread import Spreader
 from assistant.turn import Subject, Turn
 from assistant.when import When
@@ -27,7 +27,7 @@ def outcome(
     question: str, plan: Plan, situation: Situation, companies: Companies, turns: Sequence[Turn]
 ) -> Turn | None:
     """None if the plan makes no sense or contradicts the question. A passage is left for the caller to find."""
-    plan = _on_earlier_results(_in_the_unit_asked_for(plan, situation), situation)
+    plan = as_meant(plan, situation)
     move = first_move(plan)
     if move in ("nothing", "quote"):
         return Turn(question, question, "passage" if move == "quote" else "not_found", NOTHING_FOUND, move=move)
@@ -42,25 +42,11 @@ def outcome(
         return _missing(question, move, Figure(missing.line, missing.when), companies)
     except TieoutError:
         return None
+    expression = with_stated_multiple(expression, move, situation.questions[-1])
     periods_used = move in SPAN_MOVES or all(_uses(expression, readings, companies) for readings in situation.named[-1])
     if not periods_used or _repeats_itself(plan, situation):
         return None
     return replace(answer(question, expression, situation.questions[-1].presentation), move=move)
-
-
-def _in_the_unit_asked_for(plan: Plan, situation: Situation) -> Plan:
-    """The change in an amount, asked for in percent, is its growth."""
-    pointed = [situation.candidates[action] for action in plan[1:] if isinstance(action, int)]
-    is_change = plan[0] == "subtract" and len(plan) == 3 and len({candidate.line for candidate in pointed}) == 1
-    in_percent = situation.questions[-1].presentation.scale == PERCENT
-    return ("growth", *plan[1:]) if is_change and in_percent and pointed[0].wording.traits.get("money") else plan
-
-
-def _on_earlier_results(plan: Plan, situation: Situation) -> Plan:
-    """A calculation builds on the turn that gave a figure, so that correcting that turn carries through."""
-    candidates = situation.candidates
-    results = {each.meaning: at for at, each in enumerate(candidates) if each.turn is not None and len(plan) > 1}
-    return tuple(results.get(candidates[each].meaning, each) if isinstance(each, int) else each for each in plan)
 
 
 def _uses(expression: Expression, readings: Readings, companies: Companies) -> bool:

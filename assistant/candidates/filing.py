@@ -13,7 +13,7 @@ from assistant.catalogue.calculator import Calculator
 from assistant.catalogue.calendar import Readings, resolve
 from assistant.catalogue.catalogue import KEY_PARTS
 from assistant.catalogue.companies import Companies
-from assistant.catalogue.line import WHOLE, Line, fits_term, scope_key, unit_kind
+from assistant.catalogue.line import LOOKING_AHEAD, WHOLE, Line, fits_term, scope_key, unit_kind
 from assistant.compose import value_of, when_of
 from assistant.explain.programs import behind, without_abs
 from assistant.expression import Earlier, Expression, Operand, Operation
@@ -82,6 +82,7 @@ class FilingCandidates:
                 candidates += _line_candidates(line, found, reach, calculator, question)
             if calculator is calculators[0]:
                 candidates += self._results(questions, turns, reach)
+        candidates = _without_future_gaps(candidates, question, calculators[0].catalogue.latest, in_focus)
         candidates += [*_stated(question), replace(constant_candidate(0), meaning=stated_meaning(0))]
         meanings = (tuple(meaning_of_figure(self.companies.figure(*f), f) for f in figures) for figures in used)
         return Situation(questions, tuple(candidates), tuple(t.move for t in turns), tuple(meanings), named, False)
@@ -137,6 +138,17 @@ class FilingCandidates:
                 for other in (other for other in reach if other != when):
                     figure = figure_of(key, other, self.companies, turns)
                     yield _candidate(figure, Figure(key, other), wording, reach[other] | repeat)
+
+
+def _without_future_gaps(
+    candidates: list[Candidate], question: Question, latest: When, focus: When | None
+) -> list[Candidate]:
+    """Asked what is expected, a statement's line is not missing next year's figure if a schedule gives one."""
+    if LOOKING_AHEAD.isdisjoint(question.words) and not (focus and focus > latest):
+        return candidates
+    found = (c for c in candidates if c.expression and c.traits.get("found by words", 1) > 0)
+    foreseen = {c.when for c in found if c.when and c.when.ordinal > latest.ordinal}
+    return [c for c in candidates if c.expression or c.when not in foreseen]
 
 
 def _line_candidates(

@@ -58,6 +58,13 @@ def find_lines(question: Question, focus: Sequence[Line], calculator: Calculator
                     found.setdefault(line, Found()).by_meaning = similarity
     narrowed = _narrowed_scope(question, focus, catalogue)
     passed_over = {*_passed_over(question, calculator), *(line for line in found if narrowed in line.scopes)}
+    # A sentence that just repeats a statement's item does so rounded.
+    stated = {line.term for line in found if line.consolidated and line.statement}
+    passed_over |= {
+        line
+        for line in found
+        if line.prose and line.rank is not None and line.term in stated and not line.is_forecast and not line.column
+    }
     return {line: entry for line, entry in found.items() if line not in passed_over}
 
 

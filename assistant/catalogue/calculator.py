@@ -82,11 +82,9 @@ class Calculator:
             return printed
         derived = self._derived(term, line, scope, when, seen) if term.key not in seen else None
         if printed and derived and term.unit == "money":
-            return (
-                printed
-                if math.isclose(value_of(printed), value_of(derived), rel_tol=OWN_DEFINITION_TOLERANCE)
-                else derived
-            )
+            own, usual = value_of(printed), value_of(derived)
+            # Where the two agree, the formula leads to the statements and shows the working.
+            return printed if own != usual and math.isclose(own, usual, rel_tol=OWN_DEFINITION_TOLERANCE) else derived
         return derived or printed
 
     def _printed(self, line: Line, when: When | None) -> Expression | None:

@@ -26,6 +26,8 @@ def resolve(question: Question, catalogue: Catalogue, focus: When) -> tuple[Read
 
 
 def _readings(period: NamedPeriod, catalogue: Catalogue, focus: When, other_year: int | None) -> list[When]:
+    if period.years_back:
+        return [focus.years_back(period.years_back)]
     if period.month:
         return _ending_on(period, catalogue)
     latest = catalogue.latest

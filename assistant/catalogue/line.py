@@ -11,6 +11,7 @@ Scope = frozenset[str]  # the stems that name a segment or other part of the com
 WHOLE: Scope = frozenset()
 BALANCE = 0
 FORECAST = frozenset("expect expects expected anticipate anticipates guidance outlook forecast plan".split())
+LOOKING_AHEAD = FORECAST | frozenset("guide guided guiding target next will projected estimated range midpoint".split())
 ADJUSTED = frozenset(
     ["adjusted", "nongaap", "organic", "core", "forma", "underlying", "constant", "comparable", "excluding", "managed"]
 )
@@ -62,6 +63,7 @@ class Line:
     qualified: bool = False  # its column says more than the period
     negated: bool = False  # a cost that can be either sign, printed as a deduction
     is_change: bool = False  # a movement that the report has worked out, not a level
+    parent_only: bool = False  # from the accounts of the parent or a guarantor, not the group
     prose: bool = False
     printings: int = 1
     cells: dict[Slot | None, list[Printing]] = field(default_factory=dict)  # the latest filing first

@@ -14,6 +14,7 @@ from index.meaning.sections import SECTION_JOINER
 from index.report import Fact, Report, Table
 
 TITLE_WORDS, LONGEST_STUB = 24, 6
+PARENT_ACCOUNTS = re.compile(r"\b(?:parent|guarantor|company (?:financial statements|balance sheet))", re.IGNORECASE)
 STUB_NOISE = re.compile(r"\b(?:except|millions?|thousands?|amounts|notes?)\b", re.IGNORECASE)
 # Nobody calls a row by the side of the balance sheet that it is on.
 WHOLE_SIDES = ("liabilities_and_equity", "current_assets", "current_liabilities", "total_liabilities", "equity")
@@ -107,6 +108,7 @@ def _line(row: str, section: str, column: str, unit: str, table: Table, glossary
         tuple(word for word in dict.fromkeys(words) if not word[0].isdigit()),
         statement=table.statement,
         qualified=bool(row and scope_of(column)) or "%" in column,
+        parent_only=bool(PARENT_ACCOUNTS.search(" ".join(table.headings))),
         is_change=not CHANGE.isdisjoint(content_words(column)),
     )
     parts = [*section.split(SECTION_JOINER), column, row]

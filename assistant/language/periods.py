@@ -32,6 +32,8 @@ PIECES = re.compile(
     r"(?<!\S)(?:"
     + "|".join(
         [
+            rf"(?P<label>(?<=due ){YEAR}|{YEAR}(?= (?:s|senior|notes|bonds|debentures|convertible)(?!\S)))",
+            rf"(?P<ago>(?!1 |one ){COUNT} years (?:ago|earlier|before(?: that)?|back|prior))",
             rf"(?P<iso>{YEAR} - \d\d - \d\d)",
             r"(?P<slashed>\d\d? / \d\d? / (?:\d\d){1,2})",
             rf"(?P<date>(?:{DAY} {MONTH}|{MONTH} (?:\. )?{DAY})(?: ,)?(?: {YEAR})?)",
@@ -58,7 +60,8 @@ PIECES = re.compile(
 JOINERS = re.compile(r"(?: (?:of|in|for|the|ended|ending|end|period|on|at|as|to|through|fiscal|year|,|-|/|'|’|\())* ")
 RANGE = re.compile(r" (?:to|through|thru|until|till|-|–|- >|→) (?:the )?")
 SPAN_COUNT = re.compile(
-    rf"(?<!\S)(?<!fy )({COUNT}) (?:- )?(?:fiscal |full )?(years?|yrs?|y|quarters)(?!\S)(?! - end| end)"
+    rf"(?<!\S)(?<!fy )({COUNT}) (?:- )?(?:fiscal |full )?(years?|yrs?|y|quarters)(?!\S)"
+    r"(?! - end| end| ago| earlier| before| back| prior)"
 )
 DOCUMENT = re.compile(r" (?:form )?(?:10 (?:- )?[kq]|annual report|report|filing|earnings release|ar)(?!\S)")
 # "21" is a year only near the years that the reports cover.
@@ -75,6 +78,7 @@ class NamedPeriod:
     months: int | None = None
     month: int | None = None  # of a calendar date; `year` is then the calendar year
     day: int | None = None
+    years_back: int = 0  # from the period in focus
     to_date: bool = False
     trailing: bool = False
     vague: bool = False  # a word such as "quarter", which alone may belong to "the quarter before"
@@ -125,10 +129,13 @@ def _full_year(year: int) -> int:
 
 
 def _pieces(text: str, latest_year: int) -> Iterator[NamedPeriod]:
+    """A year that is part of a label, as in "2030 notes", is matched only to be passed over."""
     for found in PIECES.finditer(text):
         at, words = _positions(text, found), found[0].split()
         numbers = [int(w) for w in words if w.isdigit()] or [n for w in words if (n := (COUNTS | ORDINALS).get(w))]
         match found.lastgroup:
+            case "ago":
+                yield NamedPeriod(at, years_back=numbers[0])
             case "iso":
                 yield NamedPeriod(at, numbers[0], month=numbers[1], day=numbers[2])
             case "slashed":
@@ -164,7 +171,7 @@ def _pieces(text: str, latest_year: int) -> Iterator[NamedPeriod]:
 def _join(first: NamedPeriod, second: NamedPeriod) -> NamedPeriod | None:
     """ "Q2" and "FY24" are one period; "FY23" and "FY24" are two."""
     merged = replace(first, positions=range(first.positions.start, second.positions.stop), vague=False)
-    for name in ("year", "quarter", "months", "month", "day", "to_date", "trailing"):
+    for name in ("year", "quarter", "months", "month", "day", "years_back", "to_date", "trailing"):
         ours, theirs = getattr(first, name), getattr(second, name)
         if ours and theirs and (ours != theirs or name == "year"):
             return None

@@ -25,6 +25,8 @@ def values(dialogue, *questions):
         (["How many employees were there?"], 14200),
         (["What was revenue in 2025?", "What was the change in percent?"], 478 / 4342),
         (["cash spent on acquisitions in 2025"], 165e6),
+        (["What was net income in 2025?", "and two years earlier?"], 346e6),
+        (["What was net income in 2025?", "was that more than double 2023?"], False),
         (["restructring charges FY23"], 41e6),
         (["revenue CAGR from 2023 to 2025"], (4820 / 4010) ** 0.5 - 1),
         (["average capex over the last three years"], (243 + 208 + 187) / 3 * 1e6),
@@ -138,6 +140,10 @@ def test_a_follow_up_on_an_unanswered_clarification_is_not_answered_outright(she
     dialogue = shelf.dialogue(sample, ferry)
     assert dialogue.ask("What was net income in 2025?").kind == "clarify"
     assert dialogue.ask("And in 2024?").kind == "clarify"
+
+
+def test_whether_something_was_paid_is_not_whether_it_rose(shelf, sample):
+    assert shelf.dialogue(sample).ask("Did they incur interest expense in 2025?").value is not False
 
 
 def test_how_many_is_never_answered_in_dollars(shelf, sample):

@@ -40,7 +40,15 @@ def test_a_date_keeps_the_length_that_leads_up_to_it():
 
 @pytest.mark.parametrize(
     "text",
-    ["add 20% to it", "is it above $2020", "multiply by 21", "the quarter before", "you may round", "over 22 million"],
+    [
+        "add 20% to it",
+        "is it above $2020",
+        "multiply by 21",
+        "the quarter before",
+        "you may round",
+        "coupon on the 2030 notes",
+        "over 22 million",
+    ],
 )
 def test_amounts_and_ordinary_words_are_not_periods(text):
     assert named(text) == []

@@ -1,0 +1,48 @@
+"""Settles the parts of a plan that the question or the calendar makes certain."""
+
+from assistant.candidates.situation import Situation
+from assistant.compose import apply, constant
+from assistant.expression import Expression, Operation
+from assistant.language.amounts import PERCENT
+from assistant.language.question import Question
+from assistant.moves import Plan
+
+MULTIPLES = {"double": 2, "doubled": 2, "twice": 2, "triple": 3, "tripled": 3, "halve": 2, "halved": 2}
+
+
+def as_meant(plan: Plan, situation: Situation) -> Plan:
+    return _on_earlier_results(_forward_in_time(_in_the_unit_asked_for(plan, situation), situation), situation)
+
+
+def with_stated_multiple(expression: Expression, move: str, question: Question) -> Expression:
+    """ "Did it double?" is not "did it rise?"."""
+    multiple = next(filter(None, map(MULTIPLES.get, question.words)), None)
+    if not multiple or move not in ("greater", "less") or not isinstance(expression, Operation):
+        return expression
+    larger, smaller = expression.arguments
+    return apply("greater", larger, apply("multiply", smaller, constant(multiple)))
+
+
+def _forward_in_time(plan: Plan, situation: Situation) -> Plan:
+    """A line grows from the earlier period to the later, whichever was spoken of first."""
+    pointed = [situation.candidates[action] for action in plan[1:] if isinstance(action, int)]
+    if plan[0] not in ("growth", "cagr") or len(plan) != 3 or len(pointed) != 2:
+        return plan
+    new, old = pointed
+    backwards = new.line == old.line and new.when and old.when and new.when.ordinal < old.when.ordinal
+    return (plan[0], plan[2], plan[1]) if backwards else plan
+
+
+def _in_the_unit_asked_for(plan: Plan, situation: Situation) -> Plan:
+    """The change in an amount, asked for in percent, is its growth."""
+    pointed = [situation.candidates[action] for action in plan[1:] if isinstance(action, int)]
+    is_change = plan[0] == "subtract" and len(plan) == 3 and len({candidate.line for candidate in pointed}) == 1
+    in_percent = situation.questions[-1].presentation.scale == PERCENT
+    return ("growth", *plan[1:]) if is_change and in_percent and pointed[0].wording.traits.get("money") else plan
+
+
+def _on_earlier_results(plan: Plan, situation: Situation) -> Plan:
+    """A calculation builds on the turn that gave a figure, so that correcting that turn carries through."""
+    candidates = situation.candidates
+    results = {each.meaning: at for at, each in enumerate(candidates) if each.turn is not None and len(plan) > 1}
+    return tuple(results.get(candidates[each].meaning, each) if isinstance(each, int) else each for each in plan)
