@@ -50,7 +50,7 @@ class Coverage:
         wrong_unit = turn.kind == "number" and bool(units) and unit_kind(turn.unit) not in units
         spans_periods = len({figure.when for figure in figures_in(turn.expression)}) > 1
         unasked = turn.kind == "boolean" and turn.move != LOOKUP and spans_periods and not self._compares()
-        return wrong_unit or unasked or (bool(uses) and not any(uses))
+        return wrong_unit or unasked or self._is_someone_elses(turn.expression) or (bool(uses) and not any(uses))
 
     def loose_ends(self, expression: Expression) -> int:
         """How many named things it leaves out, plus how many of its lines the question does not call for."""
@@ -84,6 +84,8 @@ class Coverage:
             return False
         last = self._turns[-1]
         each = [set(self._lines(reading.expression)) for reading in last.readings]
+        if each and len(each[0]) > 1 and each[0] <= set(self._lines(expression)) and not self._named:
+            return True
         agreed = set.intersection(*each) if len(each) > 1 else set()
         settled = agreed if each else {self._companies.line(subject.line) for subject in last.sought}
         unnamed = (line for line in self._lines(expression) if line.term not in self._named)
@@ -91,6 +93,29 @@ class Coverage:
             line not in settled and line in self._recent and self._said.isdisjoint(map(stem, line.row))
             for line in unnamed
         )
+
+    def _is_someone_elses(self, expression: Expression) -> bool:
+        """The question says whose figure it wants, a stranger's or another part's, and this is not theirs."""
+        question, lines = self._question, self._lines(expression)
+        words = {stem(word) for line in lines for word in _labels(line, with_context=not _is_term(line))}
+        known = {
+            word
+            for at, word in enumerate(question.words)
+            if question.companies[at] + question.segments[at] + question.terms[at]
+        }
+        if any(
+            owner in question.words and owner not in known and stem(owner) not in words for owner in question.owners
+        ):
+            return True
+        owners = [(line, owner) for line in lines if line.scopes and (owner := self._companies.owner(line.key))]
+        siblings = (
+            scope
+            for line, owner in owners
+            for other in owner.catalogue.of_term.get(line.term, ())
+            if other.context == line.context
+            for scope in other.scopes
+        )
+        return any(scope <= self._said_loosely and scope.isdisjoint(words) and scope != {"other"} for scope in siblings)
 
     def _compares(self) -> bool:
         """ "Did they pay dividends?" is not "did they pay more?"."""
@@ -142,9 +167,9 @@ class Coverage:
             return True
         if self._has_a_statement_twin(line) or (line.parent_only and PARENT_WORDS.isdisjoint(self._question.words)):
             return True
-        spoken = not self._said.isdisjoint(map(stem, _labels(line, with_context=True)))
+        spoken = not (self._said - {"total"}).isdisjoint(map(stem, _labels(line, with_context=True)))
         related = line.term in self._known_terms or any(line.row == other.row for other in self._recent)
-        return not (spoken or related or "total" in line.row + line.column)
+        return not (spoken or related or ("total" in line.row + line.column and not line.prose))
 
     def _has_a_statement_twin(self, line: Line) -> bool:
         """A note reuses a statement's label, and nothing in the conversation points at the note."""

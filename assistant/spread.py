@@ -42,6 +42,8 @@ class Spreader:
         if not span:
             return self._all_reported(expression, when)
         figures = [redate(expression, each, self._companies) for each in span]
+        if not all(figures) and not self._named and len(reported := self._all_reported(expression, when)) == len(span):
+            return reported  # "the three years", asked while the first of them is in focus
         if not all(figures) and len(set(figures_in(expression))) > 1:
             return []
         if not all(figures):

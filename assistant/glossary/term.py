@@ -18,7 +18,7 @@ class Term:
     said: tuple[str, ...]  # every way an analyst types it
     unit: TermUnit = "money"
     statement: Statement | None = None
-    outflow: bool = False  # a cost or payment, used as a magnitude whatever sign is printed
+    outflow: bool = False  # a cost, payment or liability, used as a magnitude whatever sign is printed
     written: tuple[str, ...] = ()  # the formulas as text
     metric: bool = False
     user_defined: bool = False

@@ -36,6 +36,7 @@ class StatedNumber:
 
 def stated_numbers(words: Words) -> Iterator[StatedNumber]:
     for at, word in enumerate(words):
+        word = str(COUNTS[word]) if word in COUNTS and words[at - 1 : at] in (("by",), ("times",)) else word
         figure = parse_figure(word) if word[0].isdigit() else None
         if figure is None:
             continue

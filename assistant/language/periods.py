@@ -34,6 +34,7 @@ PIECES = re.compile(
         [
             rf"(?P<label>(?<=due ){YEAR}|{YEAR}(?= (?:s|senior|notes|bonds|debentures|convertible)(?!\S)))",
             rf"(?P<ago>(?!1 |one ){COUNT} years (?:ago|earlier|before(?: that)?|back|prior))",
+            r"(?P<following>following year|year after(?: that)?)",
             rf"(?P<iso>{YEAR} - \d\d - \d\d)",
             r"(?P<slashed>\d\d? / \d\d? / (?:\d\d){1,2})",
             rf"(?P<date>(?:{DAY} {MONTH}|{MONTH} (?:\. )?{DAY})(?: ,)?(?: {YEAR})?)",
@@ -136,6 +137,8 @@ def _pieces(text: str, latest_year: int) -> Iterator[NamedPeriod]:
         match found.lastgroup:
             case "ago":
                 yield NamedPeriod(at, years_back=numbers[0])
+            case "following":
+                yield NamedPeriod(at, years_back=-1)
             case "iso":
                 yield NamedPeriod(at, numbers[0], month=numbers[1], day=numbers[2])
             case "slashed":

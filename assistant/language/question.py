@@ -1,5 +1,6 @@
 """A question, with everything in it that needs no judgement already worked out."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -16,6 +17,8 @@ from index.report import NUMBER
 NO_NAMES = Names(())
 SHORT_SENTENCE = 6  # words; a fragment this short is more likely to narrow the question than to pad it
 QUALIFIERS = frozenset("ending closing average adjusted nongaap basic diluted segment".split())
+OWNER = re.compile(r"\b([A-Z][a-zA-Z]+)['’]s\b")
+NOT_OWNERS = frozenset("what it that how who where there here let company group management year quarter today".split())
 PAYING = frozenset("spent paid used received returned outlay".split())  # "cash paid for X" is not the cash balance
 STATEMENT_NAMES = {
     "income": "income statement|statement of income|statement of operations|statement of earnings|P&L|P&L statement"
@@ -39,6 +42,7 @@ class Question:
     periods: NamedPeriods
     numbers: tuple[StatedNumber, ...]
     presentation: Presentation
+    owners: Words = ()  # the names in "Acme's", as typed
 
     @property
     def period_positions(self) -> set[int]:
@@ -69,11 +73,14 @@ def read_question(
     segments: Names = NO_NAMES,
 ) -> Question:
     question = _read(split_words(text), glossary, latest_year, companies, speller, segments)
-    kept = _without_instructions(question)
+    owners = tuple(name for found in OWNER.findall(text) if (name := found.lower()) not in NOT_OWNERS)
+    question, kept = replace(question, owners=owners), _without_instructions(question)
     if len(kept) == len(question.words):
         return question
     kept = split_words(" ".join(kept))
-    return replace(_read(kept, glossary, latest_year, companies, None, segments), presentation=question.presentation)
+    return replace(
+        _read(kept, glossary, latest_year, companies, None, segments), presentation=question.presentation, owners=owners
+    )
 
 
 def _without_instructions(question: Question) -> Words:

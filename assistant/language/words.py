@@ -20,6 +20,7 @@ RESPELLINGS = (
     (re.compile(r"\bu\. ?s\b\.?(a\b\.?)?|\bunited states\b|\busa\b"), "us"),
     (re.compile(r"\bu\.k\b\.?|\bunited kingdom\b"), "uk"),
     (re.compile(r"\bnon[- ](?=[a-z])"), "non"),
+    (re.compile(r"\by/e\b"), "year ended"),
     (re.compile(r" & "), " and "),
     (re.compile(r"% margin\b"), "margin"),
     (re.compile(r"(?<=[a-z])['’]s\b"), ""),

@@ -79,3 +79,20 @@ def test_a_note_on_other_books_is_not_the_companys_figure(shelf):
     report = shelf.filing("Vell Mills, Inc.", ["ANNUAL REPORT 2025"], [["", "2025", "2024"]], statements)
     assert figure([report], "revenue", When(2025)) == 910e6
     assert figure([report], "inventory", When(2025)) is None
+
+
+def test_liabilities_printed_in_brackets_give_a_positive_ratio(shelf):
+    rows = [
+        ["Inventories", "200", "180"],
+        ["Cash and cash equivalents", "400", "320"],
+        ["Total current assets", "600", "500"],
+        ["Total assets", "900", "800"],
+        ["Trade and other payables", "(150)", "(100)"],
+        ["Total current liabilities", "(150)", "(100)"],
+        ["Total liabilities", "(250)", "(200)"],
+        ["Total equity", "650", "600"],
+    ]
+    report = shelf.filing(
+        "Orrin Looms plc", ["ANNUAL REPORT 2025"], [["", "2025", "2024"]], {"Consolidated Balance Sheet": rows}
+    )
+    assert figure([report], "current_ratio", When(2025)) == 4

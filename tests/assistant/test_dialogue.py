@@ -27,6 +27,7 @@ def values(dialogue, *questions):
         (["cash spent on acquisitions in 2025"], 165e6),
         (["What was net income in 2025?", "and two years earlier?"], 346e6),
         (["What was net income in 2025?", "was that more than double 2023?"], False),
+        (["What was net income in 2025?", "divide that by three"], 195e6),
         (["restructring charges FY23"], 41e6),
         (["revenue CAGR from 2023 to 2025"], (4820 / 4010) ** 0.5 - 1),
         (["average capex over the last three years"], (243 + 208 + 187) / 3 * 1e6),
@@ -77,7 +78,13 @@ def test_a_missing_year_is_declined_with_the_years_that_there_are(shelf, sample)
 
 
 @pytest.mark.parametrize(
-    "question", ["What were submarine sales in 2025?", "What was Quillon's net income in 2025?", "hello"]
+    "question",
+    [
+        "What were submarine sales in 2025?",
+        "What was Quillon's net income in 2025?",
+        "What was Zorbex's backlog?",
+        "hello",
+    ],
 )
 def test_what_the_report_lacks_gets_no_figure(shelf, sample, question):
     assert shelf.dialogue(sample).ask(question).value is None

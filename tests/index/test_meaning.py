@@ -169,5 +169,7 @@ def test_quarters_under_the_years_end_date_stay_apart():
 
 
 def test_a_count_of_people_in_thousands_is_not_money(page):
-    page.text("(In thousands)").table(YEARS, ("Total paid subscribers", "61,200", "58,900"), ("On trial", "4,100", "3,800"))
+    page.text("(In thousands)").table(
+        YEARS, ("Total paid subscribers", "61,200", "58,900"), ("On trial", "4,100", "3,800")
+    )
     assert measures(page.read())["Total paid subscribers"] == (61_200_000, "number")
