@@ -5,13 +5,17 @@ from assistant.compose import apply, constant
 from assistant.expression import Expression, Operation
 from assistant.language.amounts import PERCENT
 from assistant.language.question import Question
-from assistant.moves import Plan
+from assistant.language.words import is_content, stem, stems
+from assistant.moves import LOOKUP, Plan
 
+BARE_DIFFERENCE = frozenset(stems("so ok now then difference gap spread between them those two"))
 MULTIPLES = {"double": 2, "doubled": 2, "twice": 2, "triple": 3, "tripled": 3, "halve": 2, "halved": 2}
 
 
 def as_meant(plan: Plan, situation: Situation) -> Plan:
-    return _on_earlier_results(_forward_in_time(_in_the_unit_asked_for(plan, situation), situation), situation)
+    for repair in (_between_the_last_two, _in_the_unit_asked_for, _forward_in_time, _on_earlier_results):
+        plan = repair(plan, situation)
+    return plan
 
 
 def with_stated_multiple(expression: Expression, move: str, question: Question) -> Expression:
@@ -21,6 +25,17 @@ def with_stated_multiple(expression: Expression, move: str, question: Question) 
         return expression
     larger, smaller = expression.arguments
     return apply("greater", larger, apply("multiply", smaller, constant(multiple)))
+
+
+def _between_the_last_two(plan: Plan, situation: Situation) -> Plan:
+    """Just after two different lines were looked up, a bare "difference" is theirs and not a change over time."""
+    question = situation.questions[-1]
+    is_bare = {stem(word) for word in question.words if is_content(word)} <= BARE_DIFFERENCE
+    results = [(at, each) for at, each in enumerate(situation.candidates) if each.turn is not None][-2:]
+    if plan[0] != "subtract" or not is_bare or situation.moves[-2:] != (LOOKUP, LOOKUP) or len(results) < 2:
+        return plan
+    (larger, one), (smaller, other) = sorted(results, key=lambda each: -each[1].value)
+    return ("subtract", larger, smaller) if one.line != other.line else plan
 
 
 def _forward_in_time(plan: Plan, situation: Situation) -> Plan:

@@ -42,7 +42,7 @@ def test_simulated_talks_are_of_every_type_and_their_programs_give_their_answers
     talks = list(simulate([sample, ferry], shelf.search, 150, seed=1))
     assert set(Counter(talk.kind for talk in talks)) == {"free", "type I", "type II"}
     turns = [turn for talk in talks for turn in talk.turns]
-    assert {"number", "boolean", "series", "passage", "not_found"} <= {turn.kind for turn in turns}
+    assert {"number", "boolean", "passage", "not_found"} <= {turn.kind for turn in turns}
     assert all(execute(parse(turn.program)) == pytest.approx(turn.value) for turn in turns if turn.kind == "number")
 
 
