@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, timedelta
 
+from assistant.catalogue.calendar import DAYS_IN_QUARTER
+from assistant.catalogue.catalogue import Catalogue
 from assistant.catalogue.companies import Companies
 from assistant.compose import value_of
 from assistant.explain import describe, figure_text
@@ -12,6 +14,7 @@ from assistant.explain.wording import listed
 from assistant.expression import Expression, fact_operand, operands
 from assistant.units import currency_of
 from assistant.when import When
+from index.report import Period
 
 RECAST_TOLERANCE = 0.0005  # less than this is a change of rounding
 SAME_END_DAYS = 7  # a 52-week year ends within a week of the month's end
@@ -40,13 +43,20 @@ def _mismatches(expression: Expression, companies: Companies) -> Iterator[str]:
         if owner := companies.owner(operand.line):
             if currency := currency_of(operand.unit):
                 currencies[owner.catalogue.company] = currency
-            if operand.period and operand.period.end:
-                ends.setdefault(owner.catalogue.company, operand.period.end)
+            if operand.period and (end := operand.period.end or _end_of(operand.period, owner.catalogue)):
+                ends.setdefault(owner.catalogue.company, end)
     if ends and (max(ends.values()) - min(ends.values())).days > SAME_END_DAYS:
         dates = [f"{name} {end:%d %B %Y}" for name, end in ends.items()]
         yield f"The periods end on different dates: {listed(dates)}."
     if len(set(currencies.values())) > 1:
         yield f"The currencies differ: {listed([f'{name} reports in {code}' for name, code in currencies.items()])}."
+
+
+def _end_of(period: Period, catalogue: Catalogue) -> date | None:
+    """For a column headed by its year alone, counted back from the period that the report is on."""
+    latest = catalogue.reports[0].profile.period
+    quarters = catalogue.latest.ordinal - When.of(period).ordinal
+    return latest.end - timedelta(round(quarters * DAYS_IN_QUARTER)) if latest and latest.end else None
 
 
 def _negative_base(expression: Expression) -> Iterator[str]:
