@@ -3,7 +3,7 @@
 from assistant.candidates.situation import Situation
 from assistant.compose import apply, constant
 from assistant.expression import Expression, Operation
-from assistant.language.amounts import PERCENT
+from assistant.formatting import PERCENT
 from assistant.language.question import Question
 from assistant.language.words import is_content, stem, stems
 from assistant.moves import LOOKUP, Plan

@@ -34,7 +34,10 @@ _wordings: WeakKeyDictionary[Line, Wording] = WeakKeyDictionary()
 
 
 def meaning_of_figure(expression: Expression | None, figure: Figure) -> Hashable:
-    value = value_of(expression) if expression else math.nan
+    return _meaning(expression, value_of(expression) if expression else math.nan, figure)
+
+
+def _meaning(expression: Expression | None, value: float, figure: Figure) -> Hashable:
     return figure if math.isnan(value) or not expression else meaning_of(value, when_of(expression))
 
 
@@ -121,7 +124,7 @@ class FilingCandidates:
             asked = tuple(filter(is_content, questions[at].words))[:12]
             wording = _wording(line) if line else Wording(content_words(turn.resolved)[:12], context=asked)
             traits = {"result": 1, "unusable": math.isnan(value), "ratio": turn.unit == RATIO, **value_traits(value)}
-            meaning = meaning_of_figure(turn.expression, Figure(key, when))
+            meaning = _meaning(turn.expression, value, Figure(key, when))
             traits |= reach.get(when, {}) if when else {}
             yield Candidate(
                 turn.expression if turn.readings else Earlier(at, turn.expression),
@@ -194,7 +197,7 @@ def _candidate(expression: Expression | None, figure: Figure, wording: Wording, 
     if isinstance(root, Operand) and root.source:
         place = ((root.source.report_id, root.source.page, root.source.text), -1, -1)  # type: ignore[assignment]
         traits["foots"] = root.source.foots
-    meaning = figure if math.isnan(value) or not expression else meaning_of(value, when_of(expression))
+    meaning = _meaning(expression, value, figure)
     return Candidate(expression, value, meaning, wording, traits, figure.when, figure.line, place)
 
 
@@ -226,10 +229,8 @@ def _wording(line: Line) -> Wording:
 
 
 def _stated(question: Question) -> Iterator[Candidate]:
-    dates = question.period_positions
-    for number in question.numbers:
-        if number.position not in dates:
-            traits = {"stated": 1, "ratio": number.unit == RATIO, **value_traits(number.value)}
-            yield Candidate(
-                Operand(number.value, number.unit), number.value, stated_meaning(number.value), UNLABELLED, traits
-            )
+    for number in question.amounts:
+        traits = {"stated": 1, "ratio": number.unit == RATIO, **value_traits(number.value)}
+        yield Candidate(
+            Operand(number.value, number.unit), number.value, stated_meaning(number.value), UNLABELLED, traits
+        )

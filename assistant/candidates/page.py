@@ -101,11 +101,9 @@ class PageCandidates:
 
 
 def _stated(question: Question) -> Iterator[Candidate]:
-    dates = question.period_positions
-    for number in question.numbers:
-        if number.position not in dates:
-            traits = {"stated": 1, "ratio": number.unit == RATIO, **value_traits(number.typed)}
-            yield Candidate(Operand(number.typed), number.typed, meaning_of(number.typed), UNLABELLED, traits)
+    for number in question.amounts:
+        traits = {"stated": 1, "ratio": number.unit == RATIO, **value_traits(number.typed)}
+        yield Candidate(Operand(number.typed), number.typed, meaning_of(number.typed), UNLABELLED, traits)
 
 
 def _result(at: int, turn: Turn, question: Question) -> Candidate:

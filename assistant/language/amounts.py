@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from assistant.formatting import BASIS_POINTS, PERCENT
 from assistant.language.periods import COUNTS
 from assistant.language.words import Words
 from assistant.turn import Presentation
@@ -11,10 +12,9 @@ from assistant.units import DAYS, TIMES
 from index.meaning.figures import parse_figure
 from index.report import NUMBER, RATIO, SHARES
 
-PERCENT, BASIS_POINT = 0.01, 0.0001
 SCALES = {"thousand": 1e3, "k": 1e3, "million": 1e6, "m": 1e6, "mm": 1e6, "mn": 1e6, "mil": 1e6}
 SCALES |= {"billion": 1e9, "b": 1e9, "bn": 1e9, "trillion": 1e12, "lakh": 1e5, "crore": 1e7}
-RATES = {"%": PERCENT, "percent": PERCENT, "bp": BASIS_POINT}
+RATES = {"%": PERCENT, "percent": PERCENT, "bp": BASIS_POINTS}
 WANTED_SCALE = re.compile(r"\bin (?:units of |[a-z]{3} |[$€£] |us \$ )?(%|[a-z]+)(?!\S)")
 WANTED_BASIS_POINTS = re.compile(r"(?<!\d )\b(?:bps|basis points?)\b")
 WANTED_DECIMALS = re.compile(rf"\b(\d|zero|no|{'|'.join(COUNTS)}) (?:- )?(?:decimals?|dps?|d \. p)\b")
@@ -53,7 +53,7 @@ def stated_numbers(words: Words) -> Iterator[StatedNumber]:
 def wanted_units(words: Words) -> tuple[str, ...]:
     """The kinds of unit that the answer may have; empty where the question does not say."""
     text = " ".join(words)
-    if WHAT_PERCENT.search(text) or wanted_presentation(words).scale in (PERCENT, BASIS_POINT):
+    if WHAT_PERCENT.search(text) or wanted_presentation(words).scale in (PERCENT, BASIS_POINTS):
         return RATIO, TIMES
     return (NUMBER, SHARES, DAYS) if COUNTING.search(text) else ()
 
@@ -62,7 +62,7 @@ def wanted_presentation(words: Words) -> Presentation:
     text = " ".join(words)
     scales = [(SCALES | RATES).get(word.rstrip("s")) for word in WANTED_SCALE.findall(text)]
     scales += [PERCENT] * bool(AS_A_PERCENT.search(text))
-    scale = BASIS_POINT if WANTED_BASIS_POINTS.search(text) else next(filter(None, scales), None)
+    scale = BASIS_POINTS if WANTED_BASIS_POINTS.search(text) else next(filter(None, scales), None)
     if decimals := WANTED_DECIMALS.search(text):
         return Presentation(scale, int(decimals[1]) if decimals[1].isdigit() else COUNTS.get(decimals[1], 0))
     return Presentation(scale, 0 if WANTED_WHOLE.search(text) else None)

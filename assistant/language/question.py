@@ -49,6 +49,12 @@ class Question:
         return {at for period in self.periods.periods for at in period.positions} | {*self.periods.count_positions}
 
     @property
+    def amounts(self) -> list[StatedNumber]:
+        """The numbers that are no part of a period."""
+        dates = self.period_positions
+        return [number for number in self.numbers if number.position not in dates]
+
+    @property
     def asking_positions(self) -> range:
         """The sentence that asks, without the instructions around it; all of it if no sentence stands out."""
         words = self.words

@@ -114,7 +114,7 @@ def features_of(situation: Situation) -> Features:
 def _summary(question: Question, left_over: Floats) -> Floats:
     """How many things the question names, and how much of it one candidate can explain."""
     terms, companies = ({*names} - {""} for names in (question.terms, question.companies))
-    periods, stated = question.periods, [n for n in question.numbers if n.position not in question.period_positions]
+    periods, stated = question.periods, question.amounts
     counts = [len(terms) >= least for least in (1, 2, 3)] + [len(periods.periods) >= least for least in (1, 2)]
     counts += [any(question.segments), len(companies) > 1, periods.is_range, bool(periods.count), bool(stated)]
     return np.array([*counts, *np.log1p(left_over.sum(2).min(0)) / 2, np.log(len(question.words) + 1) / 4], np.float32)
