@@ -14,6 +14,7 @@ from assistant.glossary import Glossary
 from assistant.language.words import is_content, split_words
 from assistant.models.lexicon import shared_lexicon
 from assistant.models.pointer import program_model, propose
+from assistant.models.proposer import Proposer
 from assistant.nearest import best_lines, interleaved, text_query
 from assistant.notices import notices_for
 from assistant.overview import key_figures, suggested_questions
@@ -39,9 +40,14 @@ class Dialogue:
     """It holds no state beyond its turns, so it is cheap to make anew from saved ones."""
 
     def __init__(
-        self, reports: Sequence[Report], search: Search, glossary: Glossary, turns: Sequence[Turn] = ()
+        self,
+        reports: Sequence[Report],
+        search: Search,
+        glossary: Glossary,
+        turns: Sequence[Turn] = (),
+        proposer: Proposer | None = None,
     ) -> None:
-        self.turns = list(turns)
+        self.turns, self._propose = list(turns), proposer or propose
         self._reports, self._search, self._glossary = reports, search, glossary
         self._start = 0.0
 
@@ -120,7 +126,7 @@ class Dialogue:
             candidates.prepare(names)
         history = with_likeliest_readings(self.turns)
         situation = candidates.situation(texts, history, names)
-        turn = decide(texts[-1], propose(situation), situation, candidates.companies, history)
+        turn = decide(texts[-1], self._propose(situation), situation, candidates.companies, history)
         return turn if turn.value is not None else self._with_places(turn, names, situation, candidates.companies)
 
     def _with_places(self, turn: Turn, names: Sequence[str], situation: Situation, companies: Companies) -> Turn:

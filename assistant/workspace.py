@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from assistant.benchmarks.convfinqa import Record
     from assistant.benchmarks.convfinqa_replay import Replay
     from assistant.dialogue import Dialogue
+    from assistant.models.proposer import Proposer
     from index.search import Search
 
 ReportName = Entry | Path | str
@@ -44,8 +45,9 @@ def default_home() -> Path:
 
 
 class Workspace:
-    def __init__(self, home: Path | str | None = None) -> None:
-        self.home = expanded(home or default_home())
+    def __init__(self, home: Path | str | None = None, proposer: "Proposer | None" = None) -> None:
+        """`proposer` takes the place of the shipped model."""
+        self.home, self._proposer = expanded(home or default_home()), proposer
         try:
             self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
@@ -169,7 +171,8 @@ class Workspace:
     def _dialogue(self, entries: Sequence[Entry], turns: Sequence[Turn]) -> "Dialogue":
         from assistant.dialogue import Dialogue
 
-        return Dialogue([self._library.report(entry.id) for entry in entries], self._search, self.glossary(), turns)
+        reports = [self._library.report(entry.id) for entry in entries]
+        return Dialogue(reports, self._search, self.glossary(), turns, self._proposer)
 
     def _ids(self, reports: Sequence[ReportName] | ReportName | None) -> list[str] | None:
         if reports is None:

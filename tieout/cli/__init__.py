@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from index.errors import TieoutError
-from tieout.cli import asking, benchmarks, conversations, library, reading, training
+from tieout.cli import asking, batch, benchmarks, conversations, library, reading, training
 from tieout.cli.output import complain
 
 INTERRUPTED = 130
@@ -54,7 +54,7 @@ for command in (
     library.add,
     asking.ask,
     asking.chat,
-    asking.batch,
+    batch.batch,
     library.reports,
     library.overview,
     library.rename,
