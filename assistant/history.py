@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from assistant.turn import Turn
 from index.errors import TieoutError
+from index.store import BUSY_SECONDS
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
@@ -53,7 +54,7 @@ class History:
         self._path = path
         self._lock = threading.RLock()
         with self._explained():
-            self._db = sqlite3.connect(path or ":memory:", check_same_thread=False)
+            self._db = sqlite3.connect(path or ":memory:", timeout=BUSY_SECONDS, check_same_thread=False)
             self._db.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")
             (version,) = self._db.execute("PRAGMA user_version").fetchone()
             if version > FORMAT_VERSION:

@@ -9,7 +9,7 @@ from os.path import expanduser, isdir, isfile
 from pathlib import Path
 
 from index.errors import TieoutError
-from index.read import Reading
+from index.read import Pdf
 from index.store import Entry
 
 
@@ -55,7 +55,7 @@ def find_entry(entries: Sequence[Entry], wanted: str) -> Entry:
 def _content_id(path: Path) -> str:
     """A file is known by its content, so it is found after a rename and told from another of its name."""
     try:
-        return Reading(path, None).id if isfile(path) else ""  # noqa: PTH113
+        return Pdf.at(path).id if isfile(path) else ""  # noqa: PTH113
     except TieoutError:
         return ""
 

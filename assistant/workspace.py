@@ -29,8 +29,10 @@ if TYPE_CHECKING:
 
     from assistant.benchmarks.convfinqa import Record
     from assistant.benchmarks.convfinqa_replay import Replay
+    from assistant.comparison import Comparison
     from assistant.dialogue import Dialogue
     from assistant.models.proposer import Proposer
+    from assistant.routing.router import Router
     from index.search import Search
 
 ReportName = Entry | Path | str
@@ -38,6 +40,7 @@ Progress = Callable[[str, int, int], None]  # a report's name, pages read, pages
 MAX_QUESTION_LENGTH = 5000  # characters; a question wrapped in a page of instructions is half that
 # What pasting brings along: colour codes, odd spaces, control characters and bytes that are no text.
 _UNSEEN = re.compile(r"\x1b\[[0-9;]*m|[^\S\n]|[\x00-\x08\x0e-\x1f\x7f\u200b\ufeff\ud800-\udfff]")
+_ANSWERING = threading.RLock()  # all workspaces share the models, whose tokenizers are not thread-safe
 
 
 def default_home() -> Path:
@@ -47,29 +50,29 @@ def default_home() -> Path:
 class Workspace:
     def __init__(self, home: Path | str | None = None, proposer: "Proposer | None" = None) -> None:
         """`proposer` takes the place of the shipped model."""
-        self.home, self._proposer = expanded(home or default_home()), proposer
+        self.home, self.proposer = expanded(home or default_home()), proposer
         try:
             self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
             raise TieoutError(f"Cannot use {self.home}: {error.strerror}; set TIEOUT_HOME to a folder.") from None
         self.glossary_file = self.home / "glossary.toml"
         self._library = Library(self.home / "library")
-        self._answering = threading.RLock()  # the models' tokenizers are not thread-safe
-        self._warm = False
 
     def warm_up(self) -> None:
         """Loads the models, so that the first question does not wait for them."""
-        with self._answering:
+        with _ANSWERING:
             from assistant import dialogue
 
-            if not self._warm:
-                dialogue.warm_up()
-                self._warm = True
+            dialogue.warm_up()
 
     def add(
-        self, paths: Sequence[Path | str] | Path | str, password: str | None = None, progress: Progress | None = None
+        self,
+        paths: Sequence[Path | str] | Path | str,
+        password: str | None = None,
+        progress: Progress | None = None,
+        scheduler: str | None = None,
     ) -> list[Entry | Failure]:
-        """Adds PDFs or folders of them. One bad file does not stop the others."""
+        """Adds PDFs or folders of them, here or on a Dask `scheduler`. One bad file does not stop the others."""
         files: list[Path] = []
         empty: list[Entry | Failure] = []
         for path in map(expanded, [paths] if isinstance(paths, Path | str) else paths):
@@ -77,21 +80,37 @@ class Workspace:
             files += found
             if not found:
                 empty.append(Failure(path, f"There is no PDF in {path}; name a PDF, or a folder that holds some."))
-        return self._library.add(files, password, progress) + empty
+        return self._library.add(files, password, progress, scheduler) + empty
+
+    def reread(
+        self,
+        reports: Sequence[ReportName] | ReportName | None = None,
+        progress: Progress | None = None,
+        scheduler: str | None = None,
+    ) -> list[Entry | Failure]:
+        """Reads reports again from the library's copies; by default, those that an older reader read."""
+        if reports is None:
+            reports = [entry for entry in self.reports() if entry.outdated]
+        return self._library.reread([self.entry(report).id for report in _several(reports)], progress, scheduler)
 
     def reports(self) -> list[Entry]:
         return self._library.entries()
 
     def entry(self, report: ReportName) -> Entry:
-        return find_entry(self.reports(), report.id if isinstance(report, Entry) else str(report))
+        wanted = report.id if isinstance(report, Entry) else str(report)
+        return self._library.entry(wanted) or find_entry(self.reports(), wanted)
 
     def obtain(
         self, reports: Sequence[ReportName], password: str | None = None, progress: Progress | None = None
     ) -> list[Entry]:
         """Like `entry` for each, but a path to a PDF or a folder is added first."""
         entries: list[Entry] = []
+        stored = {entry.id: entry for entry in self.reports()}
         for report in reports:
-            path = None if isinstance(report, Entry) else path_meant(self.reports(), str(report))
+            if entry := stored.get(report.id if isinstance(report, Entry) else str(report)):
+                entries.append(entry)
+                continue
+            path = None if isinstance(report, Entry) else path_meant(list(stored.values()), str(report))
             for result in self.add(path, password, progress) if path else [self.entry(report)]:
                 if isinstance(result, Failure):
                     raise TieoutError(result.message)
@@ -126,16 +145,32 @@ class Workspace:
 
     def overview(self, report: ReportName) -> list[Turn]:
         """Its key figures and ratios, each traceable like any answer."""
-        with self._answering:
+        with _ANSWERING:
             return self._dialogue([self.entry(report)], ()).overview()
 
     def suggestions(self, reports: Sequence[ReportName] | None = None) -> list[str]:
         """Opening questions that those reports, or the whole library, can answer."""
         return self.start(reports, save=False).suggestions()
 
+    def compare(
+        self,
+        metrics: Sequence[str] | str,
+        reports: Sequence[ReportName] | ReportName | None = None,
+        periods: Sequence[str] | str = (),
+        companies: Sequence[str] | str = (),
+    ) -> "Comparison":
+        """Glossary metrics by company and period. By default: the whole library, and each company's last years."""
+        from assistant.comparison import compare
+
+        entries = self.reports() if reports is None else self.obtain(_several(reports))
+        metrics, periods, companies = (
+            [each] if isinstance(each, str) else each for each in (metrics, periods, companies)
+        )
+        return compare(metrics, periods, companies, entries, self._library.report, self.glossary())
+
     def replay(self, records: Sequence["Record"], progress: Callable[[int, int], None] | None = None) -> "Replay":
         """ConvFinQA conversations, which take their turn at the model like any question."""
-        with self._answering:
+        with _ANSWERING:
             from assistant.benchmarks.convfinqa_replay import replay_records
 
             return replay_records(records, progress)
@@ -169,15 +204,29 @@ class Workspace:
         return Search(self._library)
 
     def _dialogue(self, entries: Sequence[Entry], turns: Sequence[Turn]) -> "Dialogue":
-        from assistant.dialogue import Dialogue
+        return self._dialogue_on(self._router(entries, turns), turns)
 
-        reports = [self._library.report(entry.id) for entry in entries]
-        return Dialogue(reports, self._search, self.glossary(), turns, self._proposer)
+    def _answer(self, entries: Sequence[Entry], turns: Sequence[Turn], question: str) -> Turn:
+        router = self._router(entries, turns, question)
+        return router.clarification() or self._dialogue_on(router, turns).ask(question)
+
+    def _router(self, entries: Sequence[Entry], turns: Sequence[Turn], question: str = "") -> "Router":
+        from assistant.routing.router import Router
+
+        return Router(entries, self._library.report, self.glossary(), turns, question)
+
+    def _dialogue_on(self, router: "Router", turns: Sequence[Turn]) -> "Dialogue":
+        from assistant.catalogue.companies import Companies
+        from assistant.dialogue import Dialogue
+        from assistant.routing.anchors import anchored
+
+        reports, glossary = router.reports(), self.glossary()
+        return Dialogue(reports, self._search, glossary, anchored(turns, Companies(reports, glossary)), self.proposer)
 
     def _ids(self, reports: Sequence[ReportName] | ReportName | None) -> list[str] | None:
         if reports is None:
             return None
-        return [entry.id for entry in self.obtain([reports] if isinstance(reports, ReportName) else reports)]
+        return [entry.id for entry in self.obtain(_several(reports))]
 
 
 class Conversation:
@@ -211,8 +260,7 @@ class Conversation:
 
     def ask(self, question: str) -> Turn:
         question = checked_question(question)
-        self._workspace.warm_up()  # loading is no part of a turn's seconds
-        return self._change(lambda turns: [*turns, self._workspace._dialogue(self.reports, turns).ask(question)])[-1]
+        return self._change(lambda turns: [*turns, self._workspace._answer(self.reports, turns, question)])[-1]
 
     def keep(self, turn: Turn) -> None:
         """Adds an answer that is already worked out, such as a key figure, for later questions to build on."""
@@ -220,7 +268,7 @@ class Conversation:
 
     def suggestions(self) -> list[str]:
         """Follow-ups that can be answered."""
-        with self._workspace._answering:
+        with _ANSWERING:
             return self._workspace._dialogue(self.reports, self.turns).suggestions()
 
     def swap_operand(self, turn: int, old: Operand | Source, new: Operand) -> list[Turn]:
@@ -248,11 +296,15 @@ class Conversation:
         return export(self.title, self.turns, expanded(path))
 
     def _change(self, change: Callable[[list[Turn]], list[Turn]]) -> list[Turn]:
-        with self._workspace._answering:
+        with _ANSWERING:
             before = self.turns
             after = change(list(before))
             self._history.save(self.id, before, after)
         return after
+
+
+def _several(reports: Sequence[ReportName] | ReportName) -> Sequence[ReportName]:
+    return [reports] if isinstance(reports, ReportName) else reports
 
 
 def checked_question(question: str) -> str:

@@ -7,3 +7,7 @@ class TieoutError(Exception):
 
 class PasswordError(TieoutError):
     """A PDF needs a password, or another one."""
+
+
+class SetupError(TieoutError):
+    """The disk, a model or a cluster is at fault, so going on with the next file is no use."""

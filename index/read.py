@@ -4,52 +4,83 @@ import gc
 import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from index.errors import TieoutError
-from index.meaning.assemble import assemble
-from index.meaning.blocks import Block
-from index.pdf.document import open_pdf
-from index.pdf.pool import PagePool
+from index.pdf.document import check_file, unlocked, unreadable
+from index.pdf.pool import MOST_LOST_PAGES, PagePool, Pages
+from index.pdf.worker import breaks_the_reader, isolated
 from index.report import Report
 
+PageProgress = Callable[[int, int], None]  # pages done, pages in all
+
+READER_VERSION = 1  # raise it when reading improves: `tieout reread` then reads stored reports again
 ID_LENGTH = 16  # hexadecimal digits of the content's hash
 
 
-def read_report(path: Path, password: str | None = None, progress: Callable[[int, int], None] | None = None) -> Report:
+@dataclass(frozen=True, slots=True)
+class Pdf:
+    path: Path
+    id: str
+    name: str
+    password: str | None = field(default=None, repr=False)
+    is_copy: bool = False  # the library's own, which keeps the id of the file that it was made from
+
+    @classmethod
+    def at(cls, path: Path, password: str | None = None) -> "Pdf":
+        check_file(path)
+        try:
+            with path.open("rb") as file:
+                digest = hashlib.file_digest(file, "sha256").hexdigest()
+        except OSError as error:
+            raise unreadable(path, error) from error
+        # A name that is not valid Unicode can be neither stored nor printed.
+        return cls(path, digest[:ID_LENGTH], path.name.encode("utf-8", "replace").decode(), password)
+
+    def content(self) -> bytes:
+        """The file, in a form that opens with no password."""
+        try:
+            content = self.path.read_bytes()
+        except OSError as error:
+            raise unreadable(self.path, error) from error
+        if not self.is_copy and not hashlib.sha256(content).hexdigest().startswith(self.id):
+            raise TieoutError(f"{self.name} changed while it was being read. Add it again.")
+        opened = isolated(self.name, unlocked, self.path.resolve(), self.password) if self.password else None
+        return opened or content
+
+
+def read_report(path: Path | str, password: str | None = None, progress: PageProgress | None = None) -> Report:
     """`progress` is told the pages done and the pages in all."""
     with PagePool() as pool, rare_collection():
-        reading = Reading(Path(path), password)
-        reading.start(pool)
-        return reading.finish(progress)
+        return Reading(Pdf.at(Path(path), password), pool).finish(progress)
 
 
 class Reading:
     """One PDF on its way to being a report. Several may share a pool, so that no core waits between files."""
 
-    def __init__(self, path: Path, password: str | None) -> None:
-        self.path, self.password = path, password
-        # A name that is not valid Unicode can be neither stored nor printed.
-        self.name = path.name.encode("utf-8", "replace").decode()
-        with open_pdf(path, password) as document:
-            self.pages = len(document)
-        with path.open("rb") as file:
-            self.id = hashlib.file_digest(file, "sha256").hexdigest()[:ID_LENGTH]
+    def __init__(self, pdf: Pdf, pool: PagePool) -> None:
+        self._pdf, self._opening = pdf, pool.submit(pdf.name, pdf.path, pdf.password)
 
-    def start(self, pool: PagePool) -> None:
-        self._tasks = pool.submit(self.path, self.password, self.pages)
+    def finish(self, progress: PageProgress | None = None) -> Report:
+        from index.meaning.assemble import assemble
 
-    def finish(self, progress: Callable[[int, int], None] | None = None) -> Report:
-        pages: list[list[Block] | None] = []
-        while self._tasks:
-            pages += self._tasks.pop(0).result()
-            if progress:
-                progress(len(pages), self.pages)
+        name, opened, tell = self._pdf.name, self._opening.result(), progress or (lambda *_: None)
+        pages: Pages = []
+        tell(0, opened.pages)
+        while opened.runs:
+            pages += opened.runs.pop(0).result()
+            tell(len(pages), opened.pages)
         blocks = [block for page in pages for block in page or ()]
+        if len(opened.lost) > (MOST_LOST_PAGES if blocks else 0):
+            raise breaks_the_reader(name)
         if not blocks:
-            raise TieoutError(f"No text could be read from {self.name}, even by OCR. Try a clearer copy.")
+            raise TieoutError(f"No text could be read from {name}, even by OCR. Try a clearer copy.")
         unread = tuple(number for number, page in enumerate(pages, 1) if page is None)
-        return assemble(self.id, self.name, self.pages, blocks, unread)
+        try:
+            return assemble(self._pdf.id, name, opened.pages, blocks, unread)
+        except Exception as error:  # a fault of ours that one file brings out must not stop the others
+            raise TieoutError(f"{name} could not be read ({error!r}). Please report this fault.") from error
 
 
 @contextmanager

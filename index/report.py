@@ -10,6 +10,7 @@ Statement = Literal["income", "balance", "cash_flow", "equity", "comprehensive_i
 # A unit is one of these, a currency code ("USD"), or a currency code with PER_SHARE ("USD/share").
 RATIO, SHARES, NUMBER = "ratio", "shares", "number"
 PER_SHARE = "/share"
+BARE_REPORT = 500  # facts; what even an empty report is taken to weigh, so that a cache cannot hold any number of them
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,3 +103,8 @@ class Report:
     passages: tuple[Passage, ...]
     facts: tuple[Fact, ...]
     unread_pages: tuple[int, ...] = ()
+
+    @property
+    def size(self) -> int:
+        """The memory that it takes, counted in facts."""
+        return BARE_REPORT + len(self.facts) + len(self.passages)

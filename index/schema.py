@@ -39,6 +39,7 @@ MIGRATIONS = (
     )
     """,
     "ALTER TABLE facts ADD COLUMN marker TEXT NOT NULL DEFAULT ''",
+    "ALTER TABLE reports ADD COLUMN profile_as_read TEXT",
 )
 
 
@@ -86,7 +87,23 @@ def profile_from(text: str) -> Profile:
     return Profile(company, kind, _period(period), currency, ticker)
 
 
-def write_content(connection: sqlite3.Connection, key: int, report: Report) -> None:
+def profile_as_read(connection: sqlite3.Connection, key: int) -> Profile | None:
+    """Before any correction. None for a report that was stored before this was recorded."""
+    (text,) = connection.execute("SELECT profile_as_read FROM reports WHERE key = ?", (key,)).fetchone()
+    return profile_from(text) if text else None
+
+
+def write_report(connection: sqlite3.Connection, report: Report, name: str, profile: Profile, reader: int) -> int:
+    """Returns its key. `name` and `profile` are as the user will see them."""
+    unread, as_read = json.dumps(report.unread_pages), profile_text(report.profile)
+    row = (report.id, name, report.pages, profile_text(profile), unread, reader, as_read)
+    key = connection.execute("INSERT INTO reports VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid
+    assert key is not None
+    _write_content(connection, key, report)
+    return key
+
+
+def _write_content(connection: sqlite3.Connection, key: int, report: Report) -> None:
     tables = [
         (t.location.page, *t.location.bbox, t.title, json.dumps(t.headings), t.statement, t.stub) for t in report.tables
     ]

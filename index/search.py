@@ -12,15 +12,19 @@ from functools import lru_cache
 
 import numpy as np
 
+from index.cache import SizedCache
 from index.encoder import Vectors, encode
+from index.indexing import Searchable
 from index.report import Passage
-from index.store import CACHED_REPORTS, Library, Searchable
+from index.store import Library
 
 QUERY_TOKENS = 64
 PASSAGE_TOKENS = 96  # a paragraph says what it is about at its start
 MOST_QUERY_WORDS = 60
 BY_WORDS, BY_HEADING = 20, 6  # how many passages each index puts forward for the model to read
 PER_HEADING = 2
+CACHED_LABELS, CACHED_PASSAGES = 60_000, 40_000  # for all libraries of the process: about 100 MB each
+LEAST_SIZE = 200  # that an index counts for, so that there cannot be any number of small ones
 WORDS_WEIGHT = 0.35  # of a passage's score; the rest is its closeness in meaning
 _STOP_WORDS = frozenset(
     "a about an and any are as at be been by can did do does for from had has have how i if in is it its me of on or "
@@ -32,7 +36,7 @@ class _Nearest:
     def __init__(self, texts: list[str], vectors: Vectors) -> None:
         import faiss
 
-        self._texts = texts
+        self._texts, self.size = texts, max(LEAST_SIZE, len(texts))
         self._index = faiss.IndexFlatIP(vectors.shape[1])
         self._index.add(vectors)
 
@@ -46,7 +50,7 @@ class _Nearest:
 
 class _Passages:
     def __init__(self, passages: tuple[Passage, ...]) -> None:
-        self._passages = passages
+        self._passages, self.size = passages, max(LEAST_SIZE, len(passages))
         self._vectors: dict[int, Vectors] = {}
         self.under: dict[str, list[int]] = defaultdict(list)
         for at, passage in enumerate(passages):
@@ -79,6 +83,10 @@ class _Passages:
         return self._vectors[at]
 
 
+_label_indexes = SizedCache[_Nearest](CACHED_LABELS, lambda index: index.size)
+_passage_indexes = SizedCache[_Passages](CACHED_PASSAGES, lambda index: index.size)
+
+
 @lru_cache(maxsize=256)
 def _query_vector(query: str) -> Vectors:
     return encode([query], QUERY_TOKENS)
@@ -87,8 +95,6 @@ def _query_vector(query: str) -> Vectors:
 class Search:
     def __init__(self, library: Library) -> None:
         self._library = library
-        self._nearest = lru_cache(2 * CACHED_REPORTS)(self._index_vectors)
-        self._passages = lru_cache(CACHED_REPORTS)(self._index_passages)
 
     def rows(self, report_id: str, query: str, count: int) -> list[tuple[str, float]]:
         """Distinct row labels with their cosine similarity to the query, best first."""
@@ -110,8 +116,10 @@ class Search:
         }
         return sorted(scores.items(), key=lambda scored: (-scored[1], scored[0]))[:count]
 
-    def _index_vectors(self, report_id: str, revision: int, kind: Searchable) -> _Nearest:
-        return _Nearest(*self._library.vectors(report_id, kind))
+    def _nearest(self, report_id: str, revision: int, kind: Searchable) -> _Nearest:
+        key = self._library.folder, report_id, revision, kind
+        return _label_indexes.get(key, lambda: _Nearest(*self._library.vectors(report_id, kind)))
 
-    def _index_passages(self, report_id: str, revision: int) -> _Passages:
-        return _Passages(self._library.report(report_id).passages)
+    def _passages(self, report_id: str, revision: int) -> _Passages:
+        key = self._library.folder, report_id, revision
+        return _passage_indexes.get(key, lambda: _Passages(self._library.report(report_id).passages))

@@ -1,8 +1,9 @@
-"""A conversation as a file to pass on."""
+"""A conversation, or a table of answers, as a file to pass on."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
+from assistant.export.grid import Grid
 from assistant.turn import Turn
 from index.errors import TieoutError
 
@@ -11,12 +12,26 @@ FORMATS = (".xlsx", ".md", ".html")
 
 def export(title: str, turns: Sequence[Turn], path: Path) -> Path:
     """The path's ending chooses the format."""
-    content = render(title, turns, format_of(path))
+    return _write(path, render(title, turns, format_of(path)))
+
+
+def export_grid(grid: Grid, path: Path) -> Path:
+    return _write(path, render_grid(grid, format_of(path)))
+
+
+def _write(path: Path, content: bytes) -> Path:
     try:
         path.write_bytes(content)
     except OSError as error:
         raise TieoutError(f"Cannot write {path}: {error.strerror}; close it or choose another place.") from None
     return path
+
+
+def check_target(path: Path) -> None:
+    """Before long work, so that it is not lost to a mistyped name."""
+    format_of(path)
+    if not path.expanduser().parent.is_dir():
+        raise TieoutError(f"There is no folder {path.parent}; make it, or choose another place.")
 
 
 def format_of(path: Path) -> str:
@@ -31,3 +46,11 @@ def render(title: str, turns: Sequence[Turn], suffix: str) -> bytes:
     if suffix == ".xlsx":
         return excel.workbook(title, turns)
     return {".md": markdown.document, ".html": html.document}[suffix](title, turns).encode()
+
+
+def render_grid(grid: Grid, suffix: str) -> bytes:
+    from assistant.export import grid_excel, html, markdown
+
+    if suffix == ".xlsx":
+        return grid_excel.workbook(grid)
+    return {".md": markdown.document, ".html": html.document}[suffix](grid.title, grid.turns, grid).encode()

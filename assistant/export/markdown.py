@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from assistant.export.grid import NOT_GIVEN, Grid
 from assistant.export.records import citation, notes_on, understood_as
 from assistant.turn import Turn
 
@@ -11,9 +12,17 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>#|~$&@]|:(?=//)|(?<=www)\.|^[-+=]")
 _NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
 
 
-def document(title: str, turns: Sequence[Turn]) -> str:
-    blocks = [f"# {_text(title)}", *(block for at, turn in enumerate(turns, 1) for block in _blocks(at, turn))]
+def document(title: str, turns: Sequence[Turn], grid: Grid | None = None) -> str:
+    blocks = [f"# {_text(title)}", *((_table(grid), *map(_text, grid.notices)) if grid else ())]
+    blocks += (block for at, turn in enumerate(turns, 1) for block in _blocks(at, turn))
     return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _table(grid: Grid) -> str:
+    rows = [[*map(_text, labels), *(_text(c.text) if c else NOT_GIVEN for c in cells)] for labels, cells in grid.rows]
+    headings = [_text(heading) for heading in (*grid.label_headings, *grid.cell_headings)]
+    rule = ["---"] * len(grid.label_headings) + ["---:"] * len(grid.cell_headings)
+    return "\n".join(f"| {' | '.join(row)} |" for row in (headings, rule, *rows))
 
 
 def _blocks(number: int, turn: Turn) -> Iterator[str]:

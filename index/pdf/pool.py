@@ -1,37 +1,45 @@
-"""Reading pages on all cores.
-
-pdfium is not thread-safe, so the work goes to processes. They are plain subprocesses: forking is unsafe beside the
-app's threads, and multiprocessing's other ways would run a calling script again unless it guards its main block.
-"""
+"""Reading pages on all cores. pdfium is not thread-safe, so each thread hands its work to a process of its own."""
 
 import os
-import pickle
-import subprocess
-import sys
 import threading
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
+from index.errors import TieoutError
 from index.meaning.blocks import Block
+from index.pdf.document import count_pages, open_pdf
+from index.pdf.worker import Worker, WorkerLost, breaks_the_reader, restart_clock
 
 Pages = list[list[Block] | None]  # None for a page that could not be read
 
 MOST_WORKERS = 8  # beyond this the main process, which makes the facts, is the bottleneck
 PAGES_PER_TASK = 8  # few enough for smooth progress, and for scanned pages to be shared out
-SECONDS_PER_PAGE = 60  # OCR takes a few; a page that takes this long will never finish
+PAGES_PER_OPENING = 200  # pdfium keeps what it has parsed until the document is closed
+MOST_LOST_PAGES = 3  # each may cost a minute, so a file with more that bring down their process is given up
 
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+@dataclass(slots=True)
+class OpenedPdf:
+    name: str
+    path: Path
+    password: str | None = field(repr=False)
+    pages: int = 0
+    runs: list[Future[Pages]] = field(default_factory=list)  # the pages in order, a few to each
+    lost: list[int] = field(default_factory=list)  # the pages that brought down their process
+
+
 class PagePool:
-    def __init__(self) -> None:
-        self._threads = ThreadPoolExecutor(min(_cores(), MOST_WORKERS))
-        self._own = threading.local()
-        self._workers: list[subprocess.Popen[bytes]] = []
+    def __init__(self, workers: int | None = None) -> None:
+        self._threads = ThreadPoolExecutor(workers or min(_cores(), MOST_WORKERS))
+        self._workers: dict[int, Worker] = {}
+        self._latest: list[Future[OpenedPdf]] = []
         self._closed = False
 
     def __enter__(self) -> Self:
@@ -40,51 +48,72 @@ class PagePool:
     def __exit__(self, *_: object) -> None:
         self._closed = True
         self._threads.shutdown(wait=False, cancel_futures=True)
-        for worker in self._workers:
-            worker.kill()
+        for worker in list(self._workers.values()):
+            worker.interrupt()
         self._threads.shutdown()
-        for worker in self._workers:
-            worker.kill()
-            with suppress(OSError):
-                worker.communicate()
+        for worker in self._workers.values():
+            worker.close()
 
-    def submit(self, path: Path, password: str | None, pages: int) -> list[Future[Pages]]:
-        """The pages in order, a few to each future."""
-        runs = (range(first, min(first + PAGES_PER_TASK, pages + 1)) for first in range(1, pages + 1, PAGES_PER_TASK))
-        return [self._threads.submit(self._read, path.resolve(), password, run) for run in runs]
+    def submit(self, name: str, path: Path, password: str | None) -> Future[OpenedPdf]:
+        self._latest = [self._threads.submit(self._open, OpenedPdf(name, path.resolve(), password), self._latest)]
+        return self._latest[0]
 
-    def _read(self, path: Path, password: str | None, pages: range) -> Pages:
-        if self._closed:
-            return [None] * len(pages)
-        worker = self._worker()
-        assert worker.stdin and worker.stdout
-        watchdog = threading.Timer(SECONDS_PER_PAGE * len(pages), worker.kill)
-        watchdog.start()
+    def _open(self, pdf: OpenedPdf, earlier: list[Future[OpenedPdf]]) -> OpenedPdf:
         try:
-            pickle.dump((path, password, pages), worker.stdin)
-            worker.stdin.flush()
-            answer: Pages = pickle.load(worker.stdout)
-            return answer
-        except (EOFError, OSError, pickle.UnpicklingError):
-            worker.kill()
-            self._own.worker = None
+            pdf.pages = self._worker().call(count_pages, pdf.path, pdf.password, pdf.name)
+        except WorkerLost:
+            raise breaks_the_reader(pdf.name) from None
         finally:
-            watchdog.cancel()
-        # A page that brings its process down costs that page alone.
-        if len(pages) == 1:
-            return [None]
-        return [self._read(path, password, range(page, page + 1))[0] for page in pages]
+            wait(earlier)  # files are finished in order, so their pages are read in order
+        for first in range(1, pdf.pages + 1, PAGES_PER_TASK):
+            pages = range(first, min(first + PAGES_PER_TASK, pdf.pages + 1))
+            pdf.runs.append(self._threads.submit(self._read, pdf, pages))
+        return pdf
 
-    def _worker(self) -> "subprocess.Popen[bytes]":
-        if getattr(self._own, "worker", None) is None:
-            single = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
-            # -P and the explicit path: the user's working folder may hold a module named like one of ours.
-            environment = os.environ | single | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
-            command = [sys.executable, "-P", "-m", "index.pdf.worker"]
-            pipe = subprocess.PIPE
-            self._own.worker = subprocess.Popen(
-                command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=environment
-            )
-            self._workers.append(self._own.worker)
-        worker: subprocess.Popen[bytes] = self._own.worker
-        return worker
+    def _read(self, pdf: OpenedPdf, pages: range, again: bool = False) -> Pages:
+        if self._closed or len(pdf.lost) > MOST_LOST_PAGES:
+            raise breaks_the_reader(pdf.name)
+        try:
+            return self._worker().call(_read_pages, pdf.path, pdf.password, pages)
+        except WorkerLost:
+            if not again:  # a page that brings its process down costs that page alone
+                return [self._read(pdf, range(page, page + 1), again=True)[0] for page in pages]
+        pdf.lost.append(pages[0])
+        return [None]
+
+    def _worker(self) -> Worker:
+        return self._workers.setdefault(threading.get_ident(), Worker())
+
+
+class _LastOpened:
+    """In a worker, the document stays open from one run of pages to the next."""
+
+    def __init__(self) -> None:
+        self._stack, self._pages_read = ExitStack(), 0
+        self._file: tuple[Path, str | None] | None = None
+
+    def document(self, path: Path, password: str | None, pages: int) -> Any:
+        if (path, password) != self._file or self._pages_read > PAGES_PER_OPENING:
+            self._stack.close()
+            self._file = None
+            self._document = self._stack.enter_context(open_pdf(path, password))
+            self._file, self._pages_read = (path, password), 0
+        self._pages_read += pages
+        return self._document
+
+
+_last_opened = _LastOpened()
+
+
+def _read_pages(path: Path, password: str | None, pages: range) -> Pages:
+    from index.pdf.page import read_page
+
+    try:
+        document = _last_opened.document(path, password, len(pages))
+    except TieoutError:
+        raise TieoutError(f"{path.name} was moved or changed while it was being read. Add it again.") from None
+    read: Pages = []
+    for page in pages:
+        restart_clock()
+        read.append(read_page(document, page))
+    return read

@@ -3,12 +3,13 @@
 import io
 import os
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from index.errors import TieoutError
-from tieout.cli import asking, batch, benchmarks, conversations, library, reading, training
+from tieout.cli import asking, batch, benchmarks, comparing, conversations, library, logins, reading, training
 from tieout.cli.output import complain
 
 INTERRUPTED = 130
@@ -27,38 +28,33 @@ def start(
         print("tieout", metadata.version("tieout"))
         raise typer.Exit
     if context.invoked_subcommand is None:
-        serve()
+        logins.serve()
 
 
 @app.command()
-def serve(
-    port: Annotated[int | None, typer.Option(min=1, max=65535, help="By default, the first free one.")] = None,
+def fetch(
+    to: Annotated[Path | None, typer.Option(metavar="DIR", help="Also copy them there, for TIEOUT_MODELS.")] = None,
 ) -> None:
-    """Start the app, on 127.0.0.1."""
-    from tieout import api
-
-    api.serve(port)
-
-
-@app.command()
-def fetch() -> None:
     """Download the pretrained models now, not at first use."""
     from assistant.passages import RERANKER
-    from index.base_model import BASE_MODEL, SEARCH_MODEL, model_folder
+    from index.base_model import BASE_MODEL, SEARCH_MODEL, copy_model, model_folder
 
     for name in (BASE_MODEL, SEARCH_MODEL, RERANKER):
-        print(model_folder(name))
+        print(copy_model(name, to) if to else model_folder(name))
 
 
 for command in (
+    logins.serve,
     library.add,
     asking.ask,
     asking.chat,
     batch.batch,
+    comparing.compare,
     library.reports,
     library.overview,
     library.rename,
     library.remove,
+    library.reread,
     library.define,
     conversations.conversations,
     conversations.export,
@@ -69,6 +65,7 @@ for command in (
     training.simulate,
 ):
     app.command()(command)
+app.add_typer(logins.logins, name="logins")
 app.add_typer(benchmarks.replay, name="replay")
 app.add_typer(benchmarks.score, name="score")
 

@@ -10,24 +10,43 @@ import tieout
 from tieout.cli.output import AsJson, Password, complain, counted, progress_bar, say, say_json, say_turn
 
 if TYPE_CHECKING:
-    from index.store import Entry
+    from index.store import Entry, Failure
 
 Report = Annotated[str, typer.Argument(help="Its name, in any case, with or without .pdf.")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Read on this Dask cluster's workers.")]
 
 
 def add(
-    paths: Annotated[list[Path], typer.Argument(help="PDFs, or folders of them.")], password: Password = None
+    paths: Annotated[list[Path], typer.Argument(help="PDFs, or folders of them.")],
+    password: Password = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Add reports to the library."""
+    with progress_bar("page") as progress:
+        results = tieout.Workspace().add(paths, password, progress, scheduler)
+    _say_outcomes("Added", results)
+
+
+def reread(
+    reports: Annotated[list[str] | None, typer.Argument(help="By default, those that an older tieout read.")] = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Read stored reports again. Names, corrections and saved conversations stay."""
+    with progress_bar("page") as progress:
+        results = tieout.Workspace().reread(reports or None, progress, scheduler)
+    _say_outcomes("Read", results)
+    if not results:
+        complain("No report was read by an older tieout; name any that you want read again.")
+
+
+def _say_outcomes(verb: str, results: "list[Entry | Failure]") -> None:
     from index.store import Failure
 
-    with progress_bar("page") as progress:
-        results = tieout.Workspace().add(paths, password, progress)
     for result in results:
         if isinstance(result, Failure):
             complain(result.message)
         else:
-            say(f"Added {_summary(result)}")
+            say(f"{verb} {_summary(result)}")
             warn_of_unread_pages(result)
     if any(isinstance(result, Failure) for result in results):
         raise typer.Exit(1)
@@ -43,6 +62,8 @@ def reports(as_json: AsJson = False) -> None:
             say(_summary(entry))
     if not entries:
         complain("The library is empty; add a report with `tieout add FILE.pdf`.")
+    if outdated := sum(entry.outdated for entry in entries):
+        complain(f"An older tieout read {outdated:,} of them; `tieout reread` reads them better.")
 
 
 def overview(report: Report, as_json: AsJson = False) -> None:
