@@ -7,11 +7,13 @@ from pathlib import Path
 
 from assistant.workspace import Progress, Workspace
 from demo.panels import render
-from demo.view import Spot, View, covered_by, showing
+from demo.shelf import PAGE_SIZE, has_words, paged, reports_with
+from demo.view import Shelf, Spot, View, anew, covered_by, entries_among, on_same_reports, showing
 from index.report import Period
 from index.store import Entry, Failure
 
 WHOLE_YEAR = 4
+FILTER_FROM = 8  # reports or conversations: fewer are in sight at once
 
 
 class LibraryArea:
@@ -25,6 +27,11 @@ class LibraryArea:
             self.dismiss_failures,
             self.open_report,
             self.toggle_report,
+            self.cover_listed,
+            self.cover_none,
+            self.filter_library,
+            self.list_reports,
+            self.list_conversations,
             self.edit_report,
             self.remove_report,
             self.new_conversation,
@@ -34,13 +41,18 @@ class LibraryArea:
         )
 
     def html(self, view: View) -> str:
+        entries, shelf = self._workspace.reports(), view.shelf
+        saved = [each for each in self._workspace.conversations() if each.turn_count]
         return render(
             "library",
             view=view,
-            reports=self._workspace.reports(),
-            covered=[entry.id for entry in covered_by(self._workspace, view)],
+            offer_filter=bool(shelf.words) or max(len(entries), len(saved)) >= FILTER_FROM,
+            reports=paged(reports_with(entries, shelf.words), shelf.reports_page),
+            covered={entry.id for entry in covered_by(self._workspace, view)},
             locked=list(self._locked),
-            conversations=[saved for saved in self._workspace.conversations() if saved.turn_count],
+            conversations=paged(
+                [each for each in saved if has_words(each.title, shelf.words)], shelf.conversations_page
+            ),
         )
 
     def add(
@@ -49,12 +61,14 @@ class LibraryArea:
         """Opens a new conversation on the reports. The library takes a copy, so the uploads are deleted."""
         results = self._workspace.add(uploads, password, progress)
         failures = [result for result in results if isinstance(result, Failure)]
+        earlier = list(self._locked.values())
+        self._locked = {name: path for name, path in self._locked.items() if path not in uploads}
         self._locked |= {failure.path.name: failure.path for failure in failures if failure.needs_password}
-        for upload in set(uploads) - {failure.path for failure in failures if failure.needs_password}:
+        for upload in {*uploads, *earlier} - set(self._locked.values()):
             upload.unlink(missing_ok=True)
-            self._locked.pop(upload.name, None)
         if added := tuple(result.id for result in results if isinstance(result, Entry)):
-            view = View(reports=added, spot=Spot(added[0]))
+            place = [entry.id for entry in self._workspace.reports()].index(added[0])
+            view = anew(replace(view, shelf=Shelf(reports_page=place // PAGE_SIZE)), reports=added, spot=Spot(added[0]))
         return replace(view, failures=tuple(each.message for each in failures if not each.needs_password))
 
     def add_sample(self, view: View) -> View:
@@ -79,14 +93,29 @@ class LibraryArea:
         return replace(view, failures=())
 
     def open_report(self, view: View, report: str) -> View:
-        return View(reports=(report,), spot=Spot(report))
+        return anew(view, reports=(report,), spot=Spot(report))
 
     def toggle_report(self, view: View, report: str) -> View:
-        covered = [entry.id for entry in covered_by(self._workspace, view)]
-        reports = tuple(each for each in covered if each != report) if report in covered else (*covered, report)
-        if view.conversation is not None:
-            self._workspace.conversation(view.conversation).cover(reports)
-        return replace(view, reports=reports)
+        return self._cover(view, {entry.id for entry in covered_by(self._workspace, view)} ^ {report})
+
+    def cover_listed(self, view: View) -> View:
+        """Those that the filter lets through, on every page, and no others."""
+        words = view.shelf.words
+        return self._cover(
+            view, {each.id for each in reports_with(self._workspace.reports(), words)} if words else None
+        )
+
+    def cover_none(self, view: View) -> View:
+        return self._cover(view, set())
+
+    def filter_library(self, view: View, words: str) -> View:
+        return replace(view, shelf=Shelf(words.strip()))
+
+    def list_reports(self, view: View, page: int) -> View:
+        return replace(view, shelf=replace(view.shelf, reports_page=page))
+
+    def list_conversations(self, view: View, page: int) -> View:
+        return replace(view, shelf=replace(view.shelf, conversations_page=page))
 
     def edit_report(self, view: View, report: str, name: str, company: str, quarter: int, year: int = 0) -> View:
         period = self._workspace.entry(report).profile.period
@@ -101,12 +130,12 @@ class LibraryArea:
         return replace(view, spot=None, choice=None) if view.spot and view.spot.report == report else view
 
     def new_conversation(self, view: View) -> View:
-        return View(reports=tuple(entry.id for entry in covered_by(self._workspace, view)), spot=view.spot)
+        return on_same_reports(self._workspace, view)
 
     def open_conversation(self, view: View, conversation: int) -> View:
         opened = self._workspace.conversation(conversation)
         turns = opened.turns
-        return showing(View(conversation, opened.summary.report_ids), turns, len(turns) - 1)
+        return showing(anew(view, conversation=conversation, reports=opened.summary.report_ids), turns, len(turns) - 1)
 
     def rename_conversation(self, view: View, conversation: int, title: str) -> View:
         self._workspace.conversation(conversation).rename(title)
@@ -116,3 +145,10 @@ class LibraryArea:
         after = self.new_conversation(view) if conversation == view.conversation else view
         self._workspace.conversation(conversation).delete()
         return after
+
+    def _cover(self, view: View, ids: set[str] | None) -> View:
+        entries = None if ids is None else entries_among(self._workspace, ids)
+        if view.conversation is not None:
+            self._workspace.conversation(view.conversation).cover(entries)
+        reports = None if entries is None else tuple(entry.id for entry in entries)
+        return replace(view, reports=reports, compared=replace(view.compared, cell=None))

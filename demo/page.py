@@ -8,6 +8,7 @@ from functools import lru_cache
 from assistant.explain import describe, figure_text
 from assistant.expression import Operand, fact_operand, operands
 from assistant.workspace import Workspace
+from demo.finding import find
 from demo.panels import render
 from demo.view import Spot, View, showing, turns_in
 from index.errors import TieoutError
@@ -17,6 +18,7 @@ SCALE = 2  # pixels per point: sharp on a dense screen, and when zoomed in
 JPEG_QUALITY = 85  # print stays clean, and it is encoded several times faster than PNG
 PICTURES_KEPT = 32
 RUNNERS_UP_SHOWN = 4
+HITS_SHOWN = 60
 REMOVED = "That report is no longer in the library. Add the same file again to see its pages."
 MARGIN = 14  # points left in sight beside the print
 LEAST_IN_SIGHT = 470  # points across the panel; any closer and print is larger than the app's own text
@@ -33,8 +35,14 @@ class PageArea:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._picture = lru_cache(PICTURES_KEPT)(self._draw)
-        self.actions = (self.use_runner_up, self.use_highlighted)
-        self.looks = (self.show_source, self.show_spot, self.turn_to)
+        self.actions = (
+            self.use_runner_up,
+            self.use_highlighted,
+            self.show_source,
+            self.show_spot,
+            self.turn_to,
+            self.find_words,
+        )
 
     def html(self, view: View) -> str:
         spot = view.spot
@@ -54,6 +62,8 @@ class PageArea:
             picture=picture,
             in_sight=_in_sight(report, spot, picture.width),
             cells=cells,
+            hits=find(report, view.finding),
+            hits_shown=HITS_SHOWN,
             highlighted=next((cell for cell in cells if cell.source and cell.source.bbox == spot.bbox), None),
             chosen=chosen,
             runners_up=runners_up,
@@ -70,14 +80,15 @@ class PageArea:
     def turn_to(self, view: View, report: str, page: int) -> View:
         return replace(view, spot=Spot(report, min(max(page, 1), self._workspace.entry(report).pages)))
 
+    def find_words(self, view: View, words: str) -> View:
+        return replace(view, finding=words.strip())
+
     def use_runner_up(self, view: View, number: int) -> View:
         runners_up = self._chosen(view)[1]
         return self._swap(view, runners_up[number] if 0 <= number < len(runners_up) else None)
 
     def use_highlighted(self, view: View) -> View:
-        if view.spot is None or view.spot.bbox is None:
-            return self._swap(view, None)
-        return self._swap(view, self._workspace.operand_at(view.spot.report, view.spot.page, *_middle(view.spot.bbox)))
+        return self._swap(view, highlighted_figure(self._workspace, view))
 
     def _swap(self, view: View, new: Operand | None) -> View:
         old = self._chosen(view)[0]
@@ -106,6 +117,11 @@ class PageArea:
         image.convert("RGB").save(jpeg, "JPEG", quality=JPEG_QUALITY)
         url = f"data:image/jpeg;base64,{base64.b64encode(jpeg.getvalue()).decode()}"
         return Picture(url, image.width / SCALE, image.height / SCALE)
+
+
+def highlighted_figure(workspace: Workspace, view: View) -> Operand | None:
+    spot = view.spot
+    return workspace.operand_at(spot.report, spot.page, *_middle(spot.bbox)) if spot and spot.bbox else None
 
 
 def _in_sight(report: Report, spot: Spot, width: float) -> tuple[float, float]:

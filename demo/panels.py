@@ -13,7 +13,7 @@ import gradio as gr
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from demo.chart import chart_of
-from demo.working import inputs_of, linked_steps, place_of
+from demo.working import inputs_of, linked_steps, only_lists_cells, place_of
 from index.errors import TieoutError
 
 STATIC = Path(__file__).with_name("static")
@@ -21,17 +21,19 @@ STATIC = Path(__file__).with_name("static")
 _templates = Environment(
     loader=PackageLoader("demo"), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
 )
-_templates.globals.update(chart_of=chart_of, inputs_of=inputs_of, linked_steps=linked_steps, place_of=place_of)
+_templates.globals.update(
+    {each.__name__: each for each in (chart_of, inputs_of, linked_steps, only_lists_cells, place_of)}
+)
 
 
 def render(template: str, **values: object) -> str:
     return _templates.get_template(f"{template}.html").render(values)
 
 
-def panel(name: str, content: str = "") -> gr.HTML:
+def panel(name: str, content: str = "", script: str = "panel.js") -> gr.HTML:
     """Buttons and forms in it raise `apply` (with data-act), `select` (data-look) or `submit` (data-ask)."""
-    script = (STATIC / "panel.js").read_text(encoding="utf-8")
-    return gr.HTML(content, elem_id=name, elem_classes="drawn", js_on_load=script, apply_default_css=False)
+    code = (STATIC / script).read_text(encoding="utf-8")
+    return gr.HTML(content, elem_id=name, elem_classes="drawn", js_on_load=code, apply_default_css=False)
 
 
 @contextmanager

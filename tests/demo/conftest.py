@@ -5,14 +5,17 @@ import shutil
 import socket
 import subprocess
 import sys
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from reportlab.pdfgen.canvas import Canvas
 
 from assistant.explain import answer
 from assistant.expression import fact_operand
 from assistant.history import History
 from assistant.workspace import Workspace
+from demo.logins import Logins
 from demo.sample import SAMPLE_NAME, write_sample
 
 PATIENCE = 60_000  # milliseconds: the first answer waits for the models, perhaps on a busy machine
@@ -28,13 +31,14 @@ def keep_local(event, arguments):
         raise OSError("The app must not use the network")
 
 sys.addaudithook(keep_local)
-from demo.app import serve
-serve(int(sys.argv[1]))
+from tieout.cli import main
+main()
 """
 
 
 class Server:
-    def __init__(self, folder):
+    def __init__(self, folder, *options):
+        self._options = options
         self.home, self.temporary, self._log = folder / "home", folder / "temporary", folder / "log"
         self.temporary.mkdir()
         with socket.create_server(("127.0.0.1", 0)) as free:
@@ -44,7 +48,8 @@ class Server:
     def start(self):
         environment = os.environ | {"TIEOUT_HOME": str(self.home), "TMPDIR": str(self.temporary)}
         with self._log.open("w") as log:
-            self._process = subprocess.Popen([sys.executable, "-c", SERVE, str(self.port)], env=environment, stderr=log)
+            command = [sys.executable, "-c", SERVE, "serve", "--port", str(self.port), *self._options]
+            self._process = subprocess.Popen(command, env=environment, stderr=log)
         while self.url not in self.log:
             with pytest.raises(subprocess.TimeoutExpired):
                 print(self._process.wait(0.1), self.log)
@@ -110,6 +115,52 @@ def server(tmp_path_factory, sample_pdf):
     server.stop()
 
 
+@pytest.fixture(scope="module")
+def shared_server(tmp_path_factory, server):
+    """It listens on loopback, as it would behind a proxy called reports.test. Its first login is "ana"."""
+    shared = Server(tmp_path_factory.mktemp("shared"), "--name", "reports.test")
+    Logins(shared.home).add("ana", "ana's password")
+    shared.start()
+    yield shared
+    shared.stop()
+    assert "Traceback" not in shared.log
+
+
+@pytest.fixture
+def screen_with(browser, server, tmp_path):
+    """Starts an app of its own with those options, on an empty library."""
+    with ExitStack() as started:
+
+        def start(*options):
+            own = Server(tmp_path, *options)
+            own.start()
+            started.callback(own.stop)
+            return Screen(started.enter_context(browser.new_page()), own.url).open()
+
+        yield start
+
+
+@pytest.fixture
+def sign_in(browser, shared_server):
+    """Gives a screen on the shared server, in a browser of its own unless `tab` is given."""
+    contexts = []
+
+    def sign_in(name, password=None, tab=None):
+        if tab is None:
+            contexts.append(browser.new_context(viewport={"width": 1280, "height": 720}))
+            contexts[-1].set_default_timeout(PATIENCE)
+            tab = contexts[-1].new_page()
+        tab.goto(shared_server.url)
+        tab.get_by_label("Name").fill(name)
+        tab.get_by_label("Password").fill(password or f"{name}'s password")
+        tab.get_by_role("button", name="Sign in").click()
+        return Screen(tab, shared_server.url)
+
+    yield sign_in
+    for context in contexts:
+        context.close()
+
+
 @pytest.fixture(scope="package")
 def browser():
     program = next(filter(None, map(shutil.which, BROWSERS)), None)
@@ -149,6 +200,19 @@ def screen(browser, server, workspace):
     assert errors == []
     assert "NETWORK" not in server.log
     assert "Traceback" not in server.log[logged:]
+
+
+@pytest.fixture
+def letter(tmp_path):
+    """Writes a PDF of one line."""
+
+    def write(name, password=None):
+        canvas = Canvas(str(tmp_path / name), encrypt=password)
+        canvas.drawString(72, 700, f"This is {name}. Revenue was $12 million in 2025.")
+        canvas.save()
+        return tmp_path / name
+
+    return write
 
 
 @pytest.fixture

@@ -3,7 +3,8 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from assistant.expression import Earlier, Operation
+from assistant.explain import answer
+from assistant.expression import Earlier, Operand, Operation
 from assistant.turn import Reading, Turn
 from demo.sample import SAMPLE_NAME
 
@@ -143,3 +144,22 @@ def test_all_three_areas_fit_a_laptop_screen(screen, save, cell):
         expect(part).to_be_in_viewport(ratio=0.99)
     size = screen.page.evaluate("[document.documentElement.scrollWidth, document.documentElement.scrollHeight]")
     assert size == [1280, 720]
+
+
+def test_a_half_typed_question_survives_a_reload_and_the_last_one_can_be_recalled(screen, save, cell):
+    save(cell("Net income", 2025))
+    screen.reopen_latest()
+    screen.question.press("ArrowUp")
+    expect(screen.question).to_have_value("A saved question")
+    screen.question.fill("And in 2024?")
+    screen.page.reload()
+    expect(screen.figures).to_have_text(["$585m"])
+    screen.question.press("Enter")
+    expect(screen.turns.last).to_contain_text("And in 2024?")
+
+
+def test_a_failed_calculation_lists_its_operands_apart_from_the_nearest_places(screen, save, cell):
+    failed = answer("Per nothing?", Operation("divide", (cell("Net income", 2025), Operand(0))))
+    save(replace(failed, sources=(*failed.sources, cell("Goodwill", 2025).source)))
+    screen.reopen_latest()
+    expect(screen.turns.locator(".sources .what:visible")).to_have_text(["Net income"])

@@ -55,3 +55,32 @@ def test_a_formula_with_no_result_is_explained_and_changes_nothing(margin):
     expect(margin.page.locator(".toast-body")).to_contain_text("zero")
     expect(margin.figures).to_have_text(["$585m", "12.1%"])
     expect(margin.turns.first.get_by_label("Formula")).to_have_value("divide(585000000, 0)")
+
+
+def test_a_figure_is_found_by_its_row_and_put_in_with_the_keyboard(margin):
+    keyboard = margin.page.keyboard
+    keyboard.press("f")
+    keyboard.type("operating activities")
+    margin.page.get_by_label("Found").get_by_role("button", name="766").first.press("Enter")
+    expect(margin.highlighted).to_contain_text("$766m")
+    for key in ("p", "ArrowRight", "Enter"):
+        keyboard.press(key)
+    expect(margin.highlighted).to_contain_text("operating activities FY2024")
+    keyboard.press("ArrowLeft")
+    keyboard.press("Enter")
+    expect(margin.highlighted).to_contain_text("$766m")
+    keyboard.press("Tab")
+    keyboard.press("Enter")
+    expect(margin.figures).to_have_text(["$766m", "15.9%"])
+    expect(margin.turns.first).to_be_focused()
+
+
+def test_a_figure_found_on_the_page_becomes_an_answer(screen):
+    expect(screen.open().page.get_by_label("Key figures", exact=True)).to_be_visible()
+    screen.reports.locator(".item").click()
+    screen.page.get_by_label("Find in this report").fill("4820")
+    screen.page.get_by_label("Found").get_by_role("button").first.click()
+    screen.button("Add as an answer").click()
+    expect(screen.figures).to_have_text(["$4,820m"])
+    screen.ask("What if it fell 10%?")
+    expect(screen.figures.last).to_have_text("$4,338m")

@@ -1,19 +1,8 @@
-import pytest
 from playwright.sync_api import expect
-from reportlab.pdfgen.canvas import Canvas
 
 from demo.sample import SAMPLE_NAME
-
-
-@pytest.fixture
-def letter(tmp_path):
-    def write(name, password=None):
-        canvas = Canvas(str(tmp_path / name), encrypt=password)
-        canvas.drawString(72, 700, f"This is {name}. Revenue was $12 million in 2025.")
-        canvas.save()
-        return tmp_path / name
-
-    return write
+from demo.shelf import PAGE_SIZE
+from demo.uploads import LARGEST_UPLOAD
 
 
 def test_bad_files_get_a_line_each_and_do_not_stop_the_others(screen, server, letter, sample_pdf, tmp_path):
@@ -84,3 +73,54 @@ def test_a_missing_copy_is_explained_where_its_page_would_be(screen, workspace, 
     next(workspace.home.rglob(f"{entry.id}.pdf")).unlink()
     screen.open().reports.locator(".item").last.click()
     expect(screen.page.locator("#page")).to_contain_text("Add the file again")
+
+
+def test_an_upload_says_how_far_it_has_got(screen, letter, workspace, sample_pdf):
+    workspace.remove_report(SAMPLE_NAME)
+    screen.open().upload(sample_pdf)
+    expect(screen.page.locator("#progress")).to_contain_text(SAMPLE_NAME)
+    expect(screen.reports).to_contain_text(SAMPLE_NAME)
+    expect(screen.page.locator(".progress:visible")).to_have_count(0)
+
+
+def test_a_report_can_be_dropped_anywhere(screen, letter):
+    drop = """(bytes) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([new Uint8Array(bytes)], "../dropped.pdf"));
+      document.getElementById("thread").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+    }"""
+    screen.open().page.evaluate(drop, list(letter("any.pdf").read_bytes()))
+    expect(screen.reports.locator("b")).to_have_text([SAMPLE_NAME, "_dropped.pdf"])
+
+
+def test_a_file_that_is_too_large_is_refused_before_it_is_sent(screen, server, tmp_path):
+    with (tmp_path / "huge.pdf").open("wb") as file:
+        file.truncate(LARGEST_UPLOAD + 1)
+    screen.open().upload(tmp_path / "huge.pdf")
+    expect(screen.page.locator(".failure")).to_contain_text("huge.pdf is larger than 300 MB")
+    assert server.uploads == []
+
+
+def test_a_long_library_is_paged_filtered_and_covered_by_its_filter(screen, workspace, letter):
+    workspace.add([letter(f"{'even' if number % 2 == 0 else 'odd'}-{number}.pdf") for number in range(PAGE_SIZE + 2)])
+    names, heading = screen.open().reports.locator("b"), screen.page.locator("#heading")
+    expect(names).to_have_count(PAGE_SIZE)
+    expect(heading).to_contain_text("Covers 23 reports")
+    expect(screen.button("New conversation")).to_be_in_viewport()
+    screen.button("Next reports").click()
+    expect(names).to_have_text(["odd-19.pdf", "even-20.pdf", "odd-21.pdf"])
+
+    screen.page.get_by_label("Filter the library").fill("EVEN 2")
+    expect(names).to_contain_text(["even-2.pdf", "even-12.pdf", "even-20.pdf"])
+    screen.page.get_by_label("Filter the library").fill("larkspur fy2025")
+    expect(names).to_have_text([SAMPLE_NAME])
+    screen.button("Cover all that are listed").click()
+    expect(heading).to_contain_text(f"Covers {SAMPLE_NAME}")
+    expect(screen.open().page.get_by_label("Filter the library")).to_have_value("larkspur fy2025")
+
+
+def test_the_key_figures_of_each_covered_report_are_one_click_away(screen, workspace, letter):
+    workspace.add(letter("other.pdf"))
+    screen.open().page.get_by_label("Key figures of").get_by_title("other.pdf").click()
+    expect(screen.page.get_by_text("No financial statements were recognised")).to_be_visible()
+    expect(screen.page.get_by_alt_text("Page 1 of other.pdf")).to_be_visible()

@@ -4,6 +4,7 @@ import sys
 from http.client import HTTPConnection
 
 import pytest
+from playwright.sync_api import expect
 
 
 def get(server, path, **headers):
@@ -50,3 +51,11 @@ def test_a_port_in_use_is_one_line(server):
     assert result.returncode != 0
     assert len(result.stderr.splitlines()) == 1
     assert f"Cannot listen on port {server.port}" in result.stderr
+
+
+def test_an_outside_model_is_announced_and_privacy_is_not_promised(screen_with, server):
+    address = f"{server.url}/v1"  # nothing is asked of it
+    page = screen_with("--model", address, "--model-name", "<b>big</b>").page
+    expect(page.get_by_role("note")).to_contain_text(f"sent to <b>big</b> at {address}")
+    expect(page.get_by_role("note")).to_be_in_viewport()
+    expect(page.locator(".welcome")).not_to_contain_text("stays on this computer")

@@ -1,3 +1,5 @@
+import pytest
+
 from assistant.explain import answer
 from assistant.expression import Earlier, Operand, Operation, Source
 from demo.chart import chart_of
@@ -18,9 +20,26 @@ def test_a_figure_that_begins_like_another_leads_to_its_own_source():
     assert links(total) == [("$1", 0, None), ("$1,200", 1, None)]
 
 
-def test_a_figure_that_reads_like_another_is_not_linked():
-    assert links(Operation("subtract", (dollars(10, "Sales"), dollars(5, "Costs")))) == [("$10", 0, None)]
-    assert links(Operation("add", (dollars(5, "Fees"), dollars(5, "Rent")))) == []
+@pytest.mark.parametrize("operator", ["add", "series"])
+def test_figures_that_read_alike_each_lead_to_their_own_source(operator):
+    assert links(Operation(operator, (dollars(5, "Fees"), dollars(5, "Rent")))) == [("$5", 0, None), ("$5", 1, None)]
+
+
+def test_a_result_or_a_name_that_reads_like_an_operand_is_not_linked():
+    steps = linked_steps(answer("", Operation("subtract", (dollars(10, "Sales"), dollars(5, "Costs under $5 each")))))
+    assert [(piece.text, piece.source) for piece in steps[0][-4:]] == [
+        (" − ", None),
+        ("$5", 1),
+        (" = ", None),
+        ("$5", None),
+    ]
+    assert sum(piece.source == 1 for piece in steps[0]) == 1
+
+
+def test_a_formula_written_as_one_step_links_every_figure():
+    costs = Operation("add", (dollars(2, "Fees"), dollars(2, "Rent")))
+    margin = Operation("subtract", (dollars(9, "Sales"), costs), "Margin", definition="Margin = Sales − (Fees + Rent)")
+    assert links(margin) == [("$9", 0, None), ("$2", 1, None), ("$2", 2, None)]
 
 
 def test_an_outflow_is_linked_with_or_without_its_sign():
