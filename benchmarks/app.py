@@ -1,10 +1,12 @@
 """Times the app: from starting to the page being served, and from a click to the highlighted page being painted.
 
-    python benchmarks/app.py [REPORT.pdf]
+    python benchmarks/app.py [REPORT.pdf] [--library COUNT]
 
-Without a report it uses the sample. It needs Chromium on the PATH, and the base model already fetched.
+Without a report it uses the sample. `--library` adds one-page reports until there are that many, and also times the
+library's panel. It needs Chromium on the PATH, and the base model already fetched.
 """
 
+import argparse
 import os
 import shutil
 import socket
@@ -19,6 +21,7 @@ from statistics import median
 from urllib.request import urlopen
 
 from playwright.sync_api import Page, sync_playwright
+from reportlab.pdfgen.canvas import Canvas
 
 from assistant.explain import answer
 from assistant.expression import fact_operand
@@ -38,6 +41,15 @@ TIME_CLICK = """async (link) => {
   await frame();
   return (performance.now() - start) / 1000;
 }"""
+TIME_CHANGE = """async (control, text) => {
+  const library = document.getElementById("library");
+  const [before, start] = [library.innerHTML, performance.now()];
+  if (text) Object.assign(control, { value: text }).dispatchEvent(new Event("input", { bubbles: true }));
+  else control.click();
+  while (library.innerHTML === before) await new Promise(requestAnimationFrame);
+  await new Promise(requestAnimationFrame);
+  return (performance.now() - start) / 1000;
+}"""
 
 
 def save_conversation(workspace: Workspace, pdf: Path) -> None:
@@ -46,6 +58,15 @@ def save_conversation(workspace: Workspace, pdf: Path) -> None:
     cells = list({fact.location.page: fact for fact in report.facts if fact.kind == "cell"}.values())
     turns = [answer("A figure", fact_operand(report, fact)) for fact in cells[:: max(1, len(cells) // PAGES)][:PAGES]]
     History(workspace.home / "conversations.sqlite").save(workspace.start().id, [], turns)
+
+
+def fill_library(workspace: Workspace, folder: Path, count: int) -> None:
+    folder.mkdir()
+    for number in range(1, count):
+        canvas = Canvas(str(folder / f"filing {number}.pdf"))
+        canvas.drawString(72, 700, f"Revenue was ${number} million in 2025.")
+        canvas.save()
+    workspace.add(folder)
 
 
 @contextmanager
@@ -78,6 +99,17 @@ def time_clicks(page: Page) -> list[float]:
     return [link.evaluate(TIME_CLICK) for link in page.locator(".turn .sources button").all()[:-1]]
 
 
+def time_library(page: Page) -> dict[str, list[float]]:
+    onward, box = page.get_by_label("Next reports"), page.get_by_label("Filter the library")
+    if not onward.count():
+        return {}
+    return {
+        "next page of the library": [onward.evaluate(TIME_CHANGE) for _ in range(5) if onward.is_enabled()],
+        "tick or untick a report": [page.locator("#library .check").first.evaluate(TIME_CHANGE) for _ in range(4)],
+        "last key to filtered library": [box.evaluate(TIME_CHANGE, f"filing {digit}") for digit in range(2, 7)],
+    }
+
+
 def measure(home: Path) -> dict[str, list[float]]:
     times: dict[str, list[float]] = {}
     with sync_playwright() as playwright:
@@ -94,14 +126,21 @@ def measure(home: Path) -> dict[str, list[float]]:
                 page.wait_for_selector(".highlight")
                 times.setdefault("click to highlight, new page", []).extend(time_clicks(page))
                 times.setdefault("click to highlight, page seen before", []).extend(time_clicks(page))
+                for name, seconds in time_library(page).items():
+                    times.setdefault(name, []).extend(seconds)
     return times
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("report", nargs="?", type=Path)
+    parser.add_argument("--library", type=int, default=1, metavar="COUNT")
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        pdf = Path(sys.argv[1]) if len(sys.argv) > 1 else write_sample(Path(folder, SAMPLE_NAME))
+        pdf = options.report or write_sample(Path(folder, SAMPLE_NAME))
         workspace = Workspace(Path(folder, "home"))
         save_conversation(workspace, pdf)
+        fill_library(workspace, Path(folder, "filings"), options.library)
         for name, seconds in measure(workspace.home).items():
             print(f"{name:38} median {median(seconds):5.2f} s, slowest {max(seconds):5.2f} s, of {len(seconds)}")
 

@@ -86,7 +86,7 @@ class AnalysisTab:
             desk, view = self._resume(stored, request)
             view = desk.perform(event.name, view, event.arguments)
             updates: Updates = {self._view: to_browser(desk.workspace, view)}
-            if event.panel == "library":
+            if event.in_library:
                 return updates | {self._reports: desk.library.html(view)}
             return updates | {self._picture: desk.page.html(view), self._cell: desk.comparison.working(view)}
 

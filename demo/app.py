@@ -24,7 +24,6 @@ from demo.replay import ReplayTab
 from demo.routes import routes
 from demo.signing_in import LoginsOnly, OwnTabsOnly
 from demo.theme import theme
-from demo.uploads import LARGEST_UPLOAD
 from index.errors import TieoutError
 
 NO_LOGINS = "Sharing the app needs logins, and there is none; add one with `tieout logins add NAME`."
@@ -62,7 +61,7 @@ def serve(
     shared = logins or audience.is_shared
     if shared and not Logins(workspace.home).all():
         raise TieoutError(NO_LOGINS)
-    # Gradio's default is a folder that all users share and that nothing empties.
+    # Gradio is given it too: its default is a folder that all users share and that nothing empties.
     with tempfile.TemporaryDirectory(prefix="tieout-uploads-") as uploads:
         os.environ.update(GRADIO_TEMP_DIR=uploads, GRADIO_ANALYTICS_ENABLED="False")
         desks = Desks(workspace, Path(uploads), shared)
@@ -96,7 +95,6 @@ def _launch(app: gr.Blocks, desks: Desks, audience: Audience, port: int | None) 
             mcp_server=False,
             ssr_mode=False,
             footer_links=[],
-            max_file_size=LARGEST_UPLOAD,
             auth_dependency=OwnTabsOnly() if desks.shared else None,
             theme=theme(),
             css_paths=sorted(STATIC.glob("*.css")),

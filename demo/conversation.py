@@ -36,6 +36,7 @@ class ConversationArea:
             pending=pending,
             covered={entry.id for entry in covered_by(self._workspace, view)},
             names={entry.id: entry.name for entry in self._workspace.reports()},
+            has_overview=bool(self._opened_report(view)),
             privacy="" if self._sends_out else SHARED if self._shared else PRIVATE,
             doubtful_below=DOUBTFUL_BELOW,
         )
@@ -92,7 +93,7 @@ class ConversationArea:
     def _opened_report(self, view: View) -> Entry | None:
         covered = covered_by(self._workspace, view) if view.conversation is None and not view.comparing else []
         on_show = [entry for entry in covered if view.spot and entry.id == view.spot.report]
-        return next(iter(on_show or covered), None)
+        return next(iter(on_show or (covered if len(covered) <= REPORTS_NAMED else [])), None)
 
 
 def _at_latest_answer(view: View, conversation: Conversation) -> View:

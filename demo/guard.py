@@ -13,9 +13,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from index.errors import TieoutError
 
 LOOPBACK = "127.0.0.1"
-# Gradio's other routes hand out any upload, fetch any URL and run any handler by name. The page needs none of them.
+# Gradio's other routes take and hand out files, fetch any URL and run any handler by name. The page needs none.
 GRADIO_ROUTES_IN_USE = re.compile(
-    r"/gradio_api/(queue/(join|data)|run/predict|upload|upload_progress|heartbeat/\w+|cancel|reset|startup-events|app_id|info)/?"
+    r"/gradio_api/(queue/(join|data)|run/predict|heartbeat/\w+|cancel|reset|startup-events|app_id|info)/?"
 )
 # The browser itself refuses anything from elsewhere. Gradio's own scripts need the two "unsafe" sources.
 CONTENT_POLICY = "default-src 'self' data: blob: 'unsafe-inline' 'unsafe-eval'; frame-ancestors 'none'"

@@ -13,7 +13,7 @@ import gradio as gr
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from demo.chart import chart_of
-from demo.working import inputs_of, linked_steps, only_lists_cells, place_of
+from demo.working import inputs_of, linked_steps, only_lists_cells, place_of, stated_in
 from index.errors import TieoutError
 
 STATIC = Path(__file__).with_name("static")
@@ -22,7 +22,7 @@ _templates = Environment(
     loader=PackageLoader("demo"), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
 )
 _templates.globals.update(
-    {each.__name__: each for each in (chart_of, inputs_of, linked_steps, only_lists_cells, place_of)}
+    {each.__name__: each for each in (chart_of, inputs_of, linked_steps, only_lists_cells, place_of, stated_in)}
 )
 
 

@@ -87,7 +87,7 @@ class OwnTabsOnly:
     async def __call__(self, request: Request) -> str | None:
         login: Login = request.state.login
         tabs = [*request.query_params.getlist("session_hash"), request.path_params.get("session_hash")]
-        if request.method == "POST" and not request.scope["path"].startswith("/gradio_api/upload"):
+        if request.method == "POST":
             with suppress(ValueError, AttributeError):
                 tabs.append((await request.json()).get("session_hash"))
         return login.name if all(self._owners.setdefault(str(tab), login) == login for tab in tabs if tab) else None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from assistant.dsl import OPERATORS
-from assistant.explain import evaluate, figure_text
+from assistant.explain import describe, evaluate, figure_text
 from assistant.explain.programs import CHOICES, SERIES, behind, without_abs
 from assistant.explain.steps import is_magnitude
 from assistant.expression import Earlier, Expression, Operand, Operation, Source, operands
@@ -41,6 +41,13 @@ def place_of(report: str, page: int, bbox: Box | None) -> str:
 def inputs_of(turn: Turn) -> list[Input]:
     found = {operand.source: operand for operand in operands(turn.expression)} if turn.expression else {}
     return [Input(source, found.get(source)) for source in turn.sources]
+
+
+def stated_in(turn: Turn) -> list[tuple[str, str]]:
+    """The named numbers that come from the user and from no report, each with its figure."""
+    found = operands(turn.expression) if turn.expression and turn.value is not None else ()
+    stated = (each for each in found if each.label and not each.source and not each.constant)
+    return list(dict.fromkeys((describe(each), figure_text(each)) for each in stated))
 
 
 def only_lists_cells(turn: Turn) -> bool:

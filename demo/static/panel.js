@@ -14,7 +14,8 @@ function send(sender, fields = {}) {
   if ("slow" in sender.dataset) sender.classList.add("busy");
   if (event === "ask") document.querySelector("#question textarea").focus();
   if (event === "act") opener = sender.closest("details")?.firstElementChild;
-  trigger(EVENTS[event], { name: sender.dataset[event], panel: element.closest(".drawn").id, arguments: { ...given, ...fields } });
+  const in_library = Boolean(element.closest("#library"));
+  trigger(EVENTS[event], { name: sender.dataset[event], in_library, arguments: { ...given, ...fields } });
 }
 
 function scrollToHighlight() {

@@ -1,4 +1,4 @@
-// Sends PDFs that are chosen, or dropped anywhere on the window, then raises "upload" with their tickets.
+// Sends files that are chosen, or dropped anywhere on its tab, then raises "upload" with their tickets.
 
 function put(file, showShare) {
   return new Promise((resolve, reject) => {
@@ -36,7 +36,7 @@ element.addEventListener("change", ({ target }) => {
 
 for (const name of ["dragover", "dragleave", "drop"]) {
   document.addEventListener(name, (event) => {
-    if (!event.dataTransfer.types.includes("Files") || !document.getElementById("areas").offsetParent) return;
+    if (!event.dataTransfer.types.includes("Files") || !element.closest("[role=tabpanel]").offsetParent) return;
     event.preventDefault();
     element.querySelector(".drop").classList.toggle("ready", name === "dragover");
     if (name === "drop") sendAll([...event.dataTransfer.files]);

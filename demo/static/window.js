@@ -33,7 +33,7 @@
   document.addEventListener("click", ({ target }) => {
     closeMenus(target.closest("a") ? null : target.closest("details.menu"));
     if (target.closest("#theme")) localStorage.setItem(THEME, document.body.classList.toggle("dark") ? "dark" : "light");
-    if (target.closest("#more-room")) document.body.classList.toggle("more-room");
+    if (target.closest("#more-room")) document.getElementById("areas").classList.toggle("more-room");
     if (target.closest("#sign-out")) fetchAsUsual("/logout", { method: "POST" }).then(() => location.assign("/login"));
   });
 

@@ -1,10 +1,15 @@
+import asyncio
 import json
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 
 import pytest
 from playwright.sync_api import expect
+
+from demo.uploads import Uploads
+from index.errors import TieoutError
 
 
 def get(server, path, **headers):
@@ -27,15 +32,17 @@ def test_the_file_route_serves_neither_uploads_nor_urls(server):
         assert (response.status, response.read()) == (403, b"Only tieout's own page may ask for this.")
 
 
-@pytest.mark.parametrize("path", ["/gradio_api/runs", "/gradio_api/call/_act/1", "/gradio_api/openapi.json"])
+@pytest.mark.parametrize(
+    "path", ["/gradio_api/runs", "/gradio_api/upload", "/gradio_api/call/_act/1", "/gradio_api/openapi.json"]
+)
 def test_routes_that_the_page_does_not_use_are_closed(server, path):
     assert get(server, path).status == 403
 
 
-def test_analytics_are_off_and_uploads_are_limited(server):
+def test_analytics_are_off_and_nothing_may_be_loaded_from_elsewhere(server):
     response = get(server, "/config")
     config = json.load(response)
-    assert (config["analytics_enabled"], config["max_file_size"]) == (False, 300 * 2**20)
+    assert config["analytics_enabled"] is False
     assert response.headers["Content-Security-Policy"].startswith("default-src 'self'")
 
 
@@ -43,6 +50,17 @@ def test_analytics_are_off_and_uploads_are_limited(server):
 def test_an_export_that_does_not_exist_is_explained(server, path):
     response = get(server, path)
     assert (response.status, response.read()[:11]) == (404, b"There is no")
+
+
+def test_an_upload_past_the_limit_is_refused_and_leaves_nothing(tmp_path, monkeypatch):
+    async def endless():
+        while True:
+            yield b"%PDF"
+
+    monkeypatch.setattr("demo.uploads.LARGEST_UPLOAD", 100)
+    with ThreadPoolExecutor(1) as apart, pytest.raises(TieoutError, match="big.pdf is larger than"):
+        apart.submit(asyncio.run, Uploads(tmp_path).receive("big.pdf", endless())).result()  # Playwright has this loop
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_a_port_in_use_is_one_line(server):

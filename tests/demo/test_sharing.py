@@ -64,7 +64,6 @@ def test_nothing_but_the_form_is_served_without_a_login(stranger):
         stranger.get("/config"),
         stranger.get("/exports/1.md"),
         stranger.put("/uploads"),
-        stranger.post("/gradio_api/upload"),
         stranger.post("/gradio_api/queue/join"),
     )
     assert {response.status_code for response in closed} == {401}
