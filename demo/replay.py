@@ -1,89 +1,97 @@
-"""The replay tab: ConvFinQA conversations turn by turn beside the gold, or a whole file at once."""
+"""The replay tab: a benchmark's conversations or problems one by one beside the gold, or a whole file at once."""
 
-import base64
-import tempfile
-from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
+import shutil
+from functools import cache
 from typing import Any
 
 import gradio as gr
 
-from assistant.benchmarks.convfinqa import Record, load_records
-from assistant.benchmarks.convfinqa_replay import Replay
-from assistant.workspace import Workspace
+from assistant.benchmarks.finchain_replay import solve_all
+from assistant.benchmarks.misses import parts
+from demo.desk import Desks
 from demo.panels import explained, panel, render
-from demo.replay_page import marked_page
+from demo.replay_file import Loaded, ReplayFile
+from demo.uploads import LARGEST_UPLOAD, TOO_LARGE
+from index.errors import TieoutError
 
-EXAMPLE = Path(__file__).with_name("sample") / "replay.json"
-
-
-@dataclass(frozen=True, slots=True)
-class Loaded:
-    name: str
-    records: Sequence[Record]
+TITLE_LENGTH = 160  # characters of a question in the list
 
 
 class ReplayTab:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        self._loaded = gr.State(Loaded("The example file", load_records(EXAMPLE)))
+    def __init__(self, desks: Desks) -> None:
+        self._desks, self._file_of = desks, cache(ReplayFile)
         with gr.Row(elem_id="replay-controls"):
             self._picker = gr.Dropdown(label="Conversation", show_label=False, container=False, interactive=True)
-            self._upload = gr.UploadButton("Load a ConvFinQA file", size="md", scale=0, min_width=190)
+            loading = render("replay_upload", parts=parts(), largest=LARGEST_UPLOAD, too_large=TOO_LARGE)
+            self._upload = panel("replay-upload", loading, script="upload.js")
             self._run = gr.Button("Run the whole file", variant="primary", size="md", scale=0, min_width=170)
         self._summary = panel("replay-summary")
         self._steps = panel("replay")
 
     def listen(self, tab: gr.Tab) -> None:
-        chosen = [self._loaded, self._picker]
-        opening = [*chosen, self._summary]
+        picker, opening = self._picker, [self._picker, self._summary]
         for opened in (
-            tab.select(self._open, chosen, [self._picker, self._summary], show_progress="hidden"),
-            self._upload.upload(self._load, self._upload, opening, show_progress="hidden"),
+            tab.select(self._open, picker, opening, show_progress="hidden"),
+            self._upload.upload(self._load, None, opening, show_progress="hidden"),
+            self._summary.apply(self._forget, None, opening, show_progress="hidden"),
         ):
-            opened.success(self._first_turn, chosen, self._steps, show_progress="minimal")
-        self._picker.input(self._first_turn, chosen, self._steps, show_progress="hidden", trigger_mode="always_last")
-        self._steps.select(self._go_to_turn, chosen, self._steps, show_progress="hidden")
-        self._run.click(self._run_all, self._loaded, self._summary)
+            opened.success(self._first_turn, picker, self._steps, show_progress="minimal")
+        picker.input(self._first_turn, picker, self._steps, show_progress="hidden", trigger_mode="always_last")
+        self._steps.select(self._go_to_turn, picker, self._steps, show_progress="hidden")
+        self._run.click(self._run_all, None, self._summary)
 
-    def _open(self, loaded: Loaded, picked: int | None) -> Any:
-        return _offer(loaded) if picked is None else gr.skip()
+    def _file(self, request: gr.Request) -> ReplayFile:
+        return self._file_of(self._desks.of(request).workspace)
 
-    def _load(self, upload: str) -> tuple[Loaded, gr.Dropdown, str]:
-        path = Path(upload)
+    def _open(self, picked: int | None, request: gr.Request) -> Any:
+        return _offer(self._file(request).loaded) if picked is None else gr.skip()
+
+    def _load(self, event: gr.EventData, request: gr.Request) -> tuple[gr.Dropdown, str]:
+        file, uploads = self._file(request), self._desks.of(request).uploads.claim(event.tickets)
         try:
             with explained():
-                loaded = Loaded(path.name, load_records(path))
+                if len(uploads) != 1:
+                    raise TieoutError(str(next(iter(event.failures), "Load one file at a time.")))
+                file.load(uploads[0])
         finally:
-            path.unlink(missing_ok=True)
-        return loaded, *_offer(loaded)
+            for upload in uploads:
+                shutil.rmtree(upload.parent, ignore_errors=True)
+        return _offer(file.loaded)
 
-    def _first_turn(self, loaded: Loaded, picked: int | None) -> str:
-        return self._turn(loaded.records[picked or 0], 0)
+    def _forget(self, request: gr.Request) -> tuple[gr.Dropdown, str]:
+        self._file(request).forget()
+        return _offer(self._file(request).loaded)
 
-    def _go_to_turn(self, loaded: Loaded, picked: int | None, event: gr.EventData) -> str:
-        return self._turn(loaded.records[picked or 0], int(event.arguments["turn"]))
+    def _first_turn(self, picked: int | None, request: gr.Request) -> str:
+        return _shown(self._file(request), picked or 0, 0)
 
-    def _turn(self, record: Record, number: int) -> str:
+    def _go_to_turn(self, picked: int | None, event: gr.EventData, request: gr.Request) -> str:
+        return _shown(self._file(request), picked or 0, int(event.arguments["turn"]))
+
+    def _run_all(self, request: gr.Request, progress: gr.Progress = gr.Progress()) -> str:  # noqa: B008
+        file = self._file(request)
+        unit = "conversations" if file.loaded.records else "problems"
         with explained():
-            results = self._workspace.replay([record]).results
-        number = min(max(number, 0), len(results) - 1)
-        page = marked_page(record, results[number].turn.sources)
-        return render("replay", record=record, results=results, number=number, page=page)
+            file.run_all(lambda *done: progress(done, unit=unit))
+        return _summary(file.loaded)
 
-    def _run_all(self, loaded: Loaded, progress: gr.Progress = gr.Progress()) -> str:  # noqa: B008
-        with explained():
-            run = self._workspace.replay(loaded.records, lambda *done: progress(done, unit="conversations"))
-        return render("replay_summary", loaded=loaded, run=run, predictions=_predictions_url(run))
+
+def _shown(file: ReplayFile, picked: int, turn: int) -> str:
+    loaded = file.loaded
+    with explained():
+        if picked >= len(loaded.records or loaded.problems):
+            raise TieoutError("Another file has been loaded in another window; reload this one.")
+        if loaded.problems:
+            (solved,) = solve_all([loaded.problems[picked]], file.workspace)
+            return render("replay_problem", parts=parts(), solved=solved)
+        results = file.workspace.replay([loaded.records[picked]]).results
+        return render("replay", parts=parts(), results=results, number=min(max(turn, 0), len(results) - 1))
 
 
 def _offer(loaded: Loaded) -> tuple[gr.Dropdown, str]:
-    choices = [(f"{record.id}: {record.questions[0]}", number) for number, record in enumerate(loaded.records)]
-    return gr.Dropdown(choices=choices, value=0), render("replay_summary", loaded=loaded, run=None)
+    choices = [(f"{at + 1}. {title[:TITLE_LENGTH]}", at) for at, title in enumerate(loaded.titles)]
+    return gr.Dropdown(choices=choices, value=0), _summary(loaded)
 
 
-def _predictions_url(run: Replay) -> str:
-    with tempfile.TemporaryDirectory() as folder:
-        content = run.write_predictions(Path(folder, "predictions.json")).read_bytes()
-    return f"data:application/json;base64,{base64.b64encode(content).decode()}"
+def _summary(loaded: Loaded) -> str:
+    return render("replay_summary", parts=parts(), loaded=loaded)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from assistant.benchmarks.files import _read_text, read_json_lines
+from assistant.benchmarks.files import read_json_lines, read_text
 from index.errors import TieoutError
 
 JSON_LINE = 'one object per line, like {"id": "a", "reports": ["x.pdf"], "turns": [{"question": "What was revenue?"}]}'
@@ -45,8 +45,8 @@ def read_scripts(file: Path) -> list[Script]:
     if suffix in (".xlsx", ".xls", ".ods"):
         raise TieoutError(f'{file.name} is a workbook; save it as "CSV UTF-8" with {TABLE_FORM}.')
     if suffix in (".csv", ".tsv"):
-        scripts, form = _from_table(_read_text(file), file.name), f"questions under {TABLE_FORM}"
-    elif suffix == ".txt" and not (text := _read_text(file)).lstrip().startswith("{"):
+        scripts, form = _from_table(read_text(file), file.name), f"questions under {TABLE_FORM}"
+    elif suffix == ".txt" and not (text := read_text(file)).lstrip().startswith("{"):
         scripts, form = _from_list(text, file), "a question on each line"
     else:
         lines, form = read_json_lines(file, _Line, JSON_LINE), JSON_LINE

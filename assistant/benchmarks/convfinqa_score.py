@@ -3,19 +3,19 @@
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from pydantic import BaseModel
 
-from assistant.benchmarks.convfinqa import Answer, Record
-from assistant.benchmarks.files import read_json
+from assistant.benchmarks.convfinqa import Answer, Record, as_answer
+from assistant.benchmarks.files import read_json, write_text
+from assistant.benchmarks.step_scores import StepScores, percent
 from assistant.dsl import CONVFINQA_OPERATORS, Program, ProgramError, equivalent, execute, parse, steps_from_tokens
 from assistant.dsl.parser import END
 from index.errors import TieoutError
 
 Predictions = Mapping[str, Sequence[str]]  # each turn's tokens, by turn id
-DECIMALS = 5  # to which the benchmark rounds its answers
 STEP_TOKENS = 4  # "subtract(", two operands, ")"
 EXPECTED = 'a list like [{"id": "{conversation id}_0", "predicted": ["376", "EOF"]}]'
 
@@ -37,6 +37,10 @@ class Scores:
     execution_accuracy: float  # in percent
     program_accuracy: float | None  # None where the file has answers but no programs
     unanswered: int  # turns with no valid prediction, which count as wrong
+    groups: dict[str, "Scores"] = field(default_factory=dict)  # by kind of question and of conversation
+    by_turn: dict[int, "Scores"] = field(default_factory=dict)  # by place in the conversation, from 0
+    recall_at_3: float | None = None  # of the product's search over the page's rows and sentences
+    steps: StepScores | None = None
 
 
 class _Prediction(BaseModel, coerce_numbers_to_str=True):
@@ -48,15 +52,15 @@ def mark(record: Record, turn: int, tokens: Sequence[str]) -> Mark:
     gold_program = record.programs[turn] if record.programs else ""
     gold_answer = record.answers[turn] if record.answers else None
     try:
-        steps = _submitted_steps(tokens)
-        value: Answer | None = [_as_answer(execute(step)) for step in steps][-1]  # one failing step fails them all
+        steps = submitted(tokens)
+        value: Answer | None = [as_answer(execute(step)) for step in steps][-1]  # one failing step fails them all
     except TieoutError:
         steps, value = [], None
     return Mark(
         value,
         gold_program,
         gold_answer,
-        None if gold_answer is None else value == _as_answer(gold_answer),
+        None if gold_answer is None else value == as_answer(gold_answer),
         (bool(steps) and _same_program(steps[-1], gold_program)) if gold_program else None,
     )
 
@@ -69,20 +73,10 @@ def scores_of(marks: Sequence[Mark]) -> Scores | None:
         return None
     return Scores(
         turns=len(graded),
-        execution_accuracy=_percent([bool(each.execution_right) for each in graded]),
-        program_accuracy=_percent(programs) if programs else None,
+        execution_accuracy=percent([bool(each.execution_right) for each in graded]),
+        program_accuracy=percent(programs) if programs else None,
         unanswered=sum(each.value is None for each in graded),
     )
-
-
-def score(records: Sequence[Record], predictions: Predictions) -> Scores:
-    turns = {record.turn_id(turn): (record, turn) for record in records for turn in range(len(record.questions))}
-    scores = scores_of([mark(*place, predictions.get(turn_id, ())) for turn_id, place in turns.items()])
-    if scores is None:
-        raise TieoutError("The gold file has no answers; score against one that has, such as dev.json.")
-    if not turns.keys() & predictions.keys():
-        raise TieoutError(f"No prediction is for a turn of the gold file; ids look like {next(iter(turns))!r}.")
-    return scores
 
 
 def read_predictions(path: Path) -> Predictions:
@@ -95,14 +89,10 @@ def read_predictions(path: Path) -> Predictions:
 
 def write_predictions(predictions: Predictions, path: Path) -> Path:
     rows = [json.dumps({"id": turn_id, "predicted": list(tokens)}) for turn_id, tokens in predictions.items()]
-    try:
-        path.write_text("[\n" + ",\n".join(rows) + "\n]\n", encoding="utf-8")
-    except OSError as error:
-        raise TieoutError(f"Cannot write {path}: {error.strerror}; choose another place.") from None
-    return path
+    return write_text(path, "[\n" + ",\n".join(rows) + "\n]\n")
 
 
-def _submitted_steps(tokens: Sequence[str]) -> list[Program]:
+def submitted(tokens: Sequence[str]) -> list[Program]:
     """The benchmark allows less than the DSL: six operators, and no nesting."""
     tokens = [*(tokens if tokens and tokens[-1] == ")" else tokens[:-1]), END]  # it ignores the end mark's spelling
     names = [token.removesuffix("(") for token in tokens[:-1:STEP_TOKENS]]
@@ -112,18 +102,8 @@ def _submitted_steps(tokens: Sequence[str]) -> list[Program]:
     return steps_from_tokens(tokens)
 
 
-def _as_answer(value: float | bool | str) -> Answer:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return value.strip().lower() if isinstance(value, str) else round(value, DECIMALS)
-
-
 def _same_program(predicted: Program, gold: str) -> bool:
     try:
         return equivalent(predicted, parse(gold))
     except ProgramError:  # FinQA's table operators, which no ConvFinQA prediction can match
         return False
-
-
-def _percent(verdicts: Sequence[bool]) -> float:
-    return round(100 * sum(verdicts) / len(verdicts), 2)

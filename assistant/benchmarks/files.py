@@ -17,19 +17,27 @@ MAX_BYTES = 1 << 30  # the whole file is held in memory
 
 def read_json(path: Path, shape: type[T], expected: str) -> T:
     """`expected` says what the file should hold, to complete "It should hold …"."""
-    return _parsed(_read_text(path), TypeAdapter(shape), path.name, expected)
+    return _parsed(read_text(path), TypeAdapter(shape), path.name, expected)
 
 
 def read_json_lines(path: Path, shape: type[T], expected: str) -> list[T]:
     adapter = TypeAdapter(shape)
     return [
         _parsed(line, adapter, f"Line {number} of {path.name}", expected)
-        for number, line in enumerate(_read_text(path).split("\n"), 1)
+        for number, line in enumerate(read_text(path).split("\n"), 1)
         if line.strip()
     ]
 
 
-def _read_text(path: Path) -> str:
+def write_text(path: Path, text: str) -> Path:
+    try:
+        path.write_text(text, encoding="utf-8", errors="replace")
+    except OSError as error:
+        raise TieoutError(f"Cannot write {path}: {error.strerror}; choose another place.") from None
+    return path
+
+
+def read_text(path: Path) -> str:
     opener: Callable[..., TextIO] = gzip.open if path.suffix.lower() == ".gz" else open
     try:
         with opener(path, "rt", encoding="utf-8-sig") as file:

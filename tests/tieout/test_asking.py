@@ -69,18 +69,6 @@ def test_an_overview_is_traced(cli, sample_pdf):
     assert all(turn["sources"] and turn["steps"] for turn in turns)
 
 
-def test_replay_scores_the_file_and_writes_the_same_submission_without_the_gold(cli, convfinqa_record):
-    Path("dev.json").write_text(json.dumps([convfinqa_record]))
-    scores = cli("replay", "convfinqa", "dev.json", "--predictions", "dev-out.json", "--json").records
-    assert scores == [{"turns": 3, "execution_accuracy": 100, "program_accuracy": 100, "unanswered": 0}]
-    assert cli("score", "convfinqa", "dev.json", "dev-out.json", "--json").records == scores
-
-    blind = {"annotation": {"dialogue_break": convfinqa_record["annotation"]["dialogue_break"]}, "qa": None}
-    Path("test.json").write_text(json.dumps([convfinqa_record | blind]))
-    assert tieout.replay_convfinqa("test.json", "test-out.json").scores is None
-    assert Path("test-out.json").read_text() == Path("dev-out.json").read_text()
-
-
 def test_python_gives_the_same_answers(sample_pdf):
     assert [turn.value for turn in tieout.ask(QUESTIONS, sample_pdf)] == ANSWERS
 

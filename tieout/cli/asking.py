@@ -10,6 +10,7 @@ import typer
 import tieout
 from index.errors import TieoutError
 from tieout.cli.library import warn_of_unread_pages
+from tieout.cli.models import KeyVariable, Model, ModelName, Timeout, proposer_for
 from tieout.cli.output import AsJson, Password, complain, progress_bar, say, say_json, say_turn
 
 if TYPE_CHECKING:
@@ -30,6 +31,10 @@ def ask(
     as_json: AsJson = False,
     export: Annotated[Path | None, typer.Option(help="Also write an .xlsx, .md or .html file.")] = None,
     save: Annotated[bool, typer.Option("--save", help="Keep the conversation.")] = False,
+    model: Model = None,
+    model_name: ModelName = None,
+    key_variable: KeyVariable = None,
+    timeout: Timeout = None,
 ) -> None:
     """Hold one conversation, a turn per question."""
     from assistant.export import format_of
@@ -38,7 +43,7 @@ def ask(
     questions = [checked_question(question) for question in questions]
     if export:
         format_of(export)
-    workspace = tieout.Workspace()
+    workspace = tieout.Workspace(proposer=proposer_for(model, model_name, key_variable, timeout))
     conversation = workspace.start(_covered(workspace, report, password), save=save)
     for number, question in enumerate(questions, 1):
         turn = conversation.ask(question)
@@ -56,9 +61,13 @@ def chat(
     report: Reports = None,
     password: Password = None,
     resume: Annotated[int | None, typer.Option(metavar="ID", help="Go on with a saved conversation.")] = None,
+    model: Model = None,
+    model_name: ModelName = None,
+    key_variable: KeyVariable = None,
+    timeout: Timeout = None,
 ) -> None:
     """Converse in the terminal. The conversation is saved."""
-    workspace = tieout.Workspace()
+    workspace = tieout.Workspace(proposer=proposer_for(model, model_name, key_variable, timeout))
     covered = _covered(workspace, report, password)
     conversation = workspace.start(covered) if resume is None else workspace.conversation(resume)
     try:
