@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: run test lint install
+.PHONY: run test lint package install
 
 run: install
 	$(BIN)/tieout serve $(if $(PORT),--port $(PORT))
@@ -15,6 +15,9 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+package: install
+	$(BIN)/python .ci/installed.py
 
 install: $(INSTALLED)
 	@$(BIN)/tieout fetch > /dev/null

@@ -1,7 +1,8 @@
 """Finds the lines of earlier answers again, by their places on the page.
 
 A line's key holds its company's name and its position in one filing. A later filing, a corrected name or a better
-reader can change the key, or give it to another line. The place of the figure on its page does not change.
+reader can change the key, or give it to another line. The place of the figure on its page does not change. A figure
+that the user clicked on gets its line in the same way.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -21,7 +22,7 @@ def anchored(turns: Sequence[Turn], companies: Companies) -> list[Turn]:
     company_of = {report.id: name for name, reports in companies.reports.items() for report in reports}
     found: dict[Operand, str] = {}
     for operand in (operand for turn in turns if turn.expression for operand in operands(turn.expression)):
-        if operand.line and operand.source and operand not in found and operand.source.report_id in company_of:
+        if operand.source and operand not in found and operand.source.report_id in company_of:
             catalogue = companies.calculator(company_of[operand.source.report_id]).catalogue
             found[operand] = _key_now(operand.line, operand.source, catalogue)
     moved = {operand: key for operand, key in found.items() if key != operand.line}
@@ -62,7 +63,7 @@ def _rekeyed(expression: Expression, moved: Mapping[Operand, str]) -> Expression
         return replace(expression, expression=_rekeyed(expression.expression, moved))
     key = expression.line
     for operand in filter(moved.__contains__, operands(expression)):
-        if operand.line == key:
+        if key and operand.line == key:
             key = moved[operand]
         elif _is_term(key) and moved[operand]:
             key = _of_company(key, moved[operand].partition(KEY_PARTS)[0])

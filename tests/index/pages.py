@@ -99,3 +99,30 @@ def periods(report, row):
 
 def columns(report, row):
     return [fact.labels.column for fact in cells(report, row)]
+
+
+def annual_report(folder, company, year, sales, month="December 31", note="(In millions of dollars)", more=()):
+    """Sales grew by 100 in the year, and all costs come to 800. `more` are the rows of a second table."""
+    page = Pages(folder / f"{company} {year}.pdf").text("SECURITIES AND EXCHANGE COMMISSION").heading("FORM 10-K")
+    page.text(f"For the fiscal year ended {month}, {year}").heading(f"{company}, Inc.", 18)
+    page.text("(Exact name of registrant as specified)").turn().heading("Consolidated Statements of Income")
+    amounts = {"Net sales": sales, "Cost of sales": 0, "Gross profit": sales - 600, "Net income": sales - 800}
+    rows = [(row, f"{now:,}", f"{now - 100:,}") if now else (row, "600", "600") for row, now in amounts.items()]
+    header = (note, str(year), str(year - 1))
+    page.table(header, *rows)
+    if more:
+        page.heading("Running costs").table(header, *more)
+    page.heading("Litigation").text(f"A former supplier sued us in {year} for breach of contract.")
+    return page.save()
+
+
+def endless_page(page):
+    """Each form shows the one before it ten times, so a reader has a billion squares to place."""
+    canvas = page.canvas
+    for depth in range(10):
+        canvas.beginForm(f"level{depth}")
+        for _ in range(10):
+            canvas.doForm(f"level{depth - 1}") if depth else canvas.rect(0, 0, 1, 1)
+        canvas.endForm()
+    canvas.doForm("level9")
+    return page.turn()

@@ -85,12 +85,23 @@ def test_a_bad_line_of_a_batch_is_named(cli, newline):
 def test_any_predictions_are_scored(cli, convfinqa_record):
     Path("dev.json").write_text(json.dumps([convfinqa_record]))
     Path("mine.json").write_text(json.dumps([{"id": f"{convfinqa_record['id']}_2", "predicted": ["80", "EOF"]}]))
-    assert cli("score", "convfinqa", "dev.json", "mine.json", "--json").records == [
-        {"turns": 3, "execution_accuracy": 33.33, "program_accuracy": 0, "unanswered": 2}
-    ]
+    (scores,) = cli("score", "convfinqa", "dev.json", "mine.json", "--json").records
+    assert scores.items() >= {"turns": 3, "execution_accuracy": 33.33, "program_accuracy": 0, "unanswered": 2}.items()
     assert "Execution accuracy: 33.33%" in cli("score", "convfinqa", "dev.json", "mine.json").out
 
 
 def test_predictions_never_overwrite_the_questions(cli, convfinqa_record):
     Path("dev.json").write_text(json.dumps([convfinqa_record]))
     assert "overwrite" in cli("replay", "convfinqa", "dev.json", "--predictions", "./dev.json").complaint
+
+
+def test_compare_prints_a_table_or_traced_cells_and_exports(cli, sample_pdf):
+    shown = cli("compare", "revenue", "FCF", "--report", sample_pdf, "--period", "2024-2025", "--export", "a.md")
+    assert shown.out.splitlines()[1].split()[-3:] == ["Revenue", "$4,342m", "$4,820m"]
+    assert "| Revenue |" in Path("a.md").read_text("utf-8")
+    (row,) = cli("compare", "revenue", "--period", "2025", "--period", "2019", "--json").records
+    assert row["periods"]["FY2019"] is None and row["periods"]["FY2025"]["sources"][0]["page"] == 4
+
+
+def test_a_numeric_answer_does_not_wait_for_the_passage_model(sample_pdf):
+    assert "sentence_transformers" not in imported_by("ask", "--report", sample_pdf, "What were net sales in 2025?")
