@@ -83,11 +83,10 @@ def compare(
     _check_count(len(asked), MOST_PERIODS, "periods")
 
     whens = _in_order(asked or {when for name in names for when in _usual_periods(directory.filings[name], load)})
-    rows = [
-        row
-        for name in names
-        for row in _rows(name, terms, whens, _opened(directory.filings[name], whens, load), glossary)
-    ]
+    rows: list[ComparedRow] = []
+    for name in names:
+        filings = directory.filings[name] if len(entries) <= MOST_FILINGS else _on(whens, directory.filings[name])
+        rows += _rows(name, terms, whens, [load(entry.id) for entry in filings], glossary)
     kept = [at for at in range(len(whens)) if asked or any(row.cells[at] for row in rows)] or [len(whens) - 1]
     whens, rows = [whens[at] for at in kept], [replace(r, cells=tuple(r.cells[at] for at in kept)) for r in rows]
     notices = (
@@ -179,11 +178,9 @@ def _usual_periods(filings: Sequence[Entry], load: Callable[[str], Report]) -> l
     return [latest, latest.years_back()]
 
 
-def _opened(filings: Sequence[Entry], whens: Sequence[When], load: Callable[[str], Report]) -> list[Report]:
-    if len(filings) > MOST_FILINGS:
-        quarters = any(when != When(when.year) for when in whens)
-        filings = filings_for(filings, [when.year for when in reversed(whens)], quarters)[:MOST_PERIODS]
-    return [load(entry.id) for entry in filings]
+def _on(whens: Sequence[When], filings: Sequence[Entry]) -> list[Entry]:
+    quarters = any(when != When(when.year) for when in whens)
+    return filings_for(filings, [when.year for when in reversed(whens)], quarters)[:MOST_PERIODS]
 
 
 def _rows(

@@ -4,6 +4,7 @@ Paths are tested with `os.path`, which takes any text, where `pathlib` raises on
 """
 
 import difflib
+import unicodedata
 from collections.abc import Callable, Sequence
 from os.path import expanduser, isdir, isfile
 from pathlib import Path
@@ -61,4 +62,5 @@ def _content_id(path: Path) -> str:
 
 
 def _stem(name: str) -> str:
+    name = unicodedata.normalize("NFC", name)  # macOS spells accents otherwise
     return name.replace("\\", "/").rpartition("/")[2].casefold().removesuffix(".pdf")

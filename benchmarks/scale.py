@@ -3,7 +3,7 @@
     python benchmarks/scale.py [REPORT.pdf] [--reports 1000] [--tour 100] [--runs 3]
 
 Both libraries hold variations of one annual report, by default the sample: five years of filings for each made-up
-company. The tour asks about that many of the reports in one process, to fill the caches. It fails if a target is missed.
+company. The tour asks about that many of the reports in one process, to fill the caches. A missed target fails it.
 """
 
 import argparse

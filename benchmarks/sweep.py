@@ -3,7 +3,7 @@
     python benchmarks/sweep.py LARGE.pdf [--reports 1000] [--only commands|python] [--convfinqa FILE] [--finchain PATH]
 
 Small is the eight-page sample, alone in its library, with a conversation of 3 turns. Large is your annual report, in a
-library of variations of the sample, with a conversation of 60 turns. Commands are whole processes; Python calls are made
+library of variations of the sample, with a conversation of 60 turns. Commands are whole processes; Python calls run
 with the models loaded. `benchmarks/app.py` times `serve`, and `train` and `fetch` print their own progress.
 """
 

@@ -3,13 +3,14 @@
 import gc
 import hashlib
 from collections.abc import Callable, Iterator
+from concurrent.futures import as_completed
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from index.errors import TieoutError
 from index.pdf.document import check_file, unlocked, unreadable
-from index.pdf.pool import MOST_LOST_PAGES, PagePool, Pages
+from index.pdf.pool import MOST_LOST_PAGES, PagePool
 from index.pdf.worker import breaks_the_reader, isolated
 from index.report import Report
 
@@ -66,11 +67,11 @@ class Reading:
         from index.meaning.assemble import assemble
 
         name, opened, tell = self._pdf.name, self._opening.result(), progress or (lambda *_: None)
-        pages: Pages = []
-        tell(0, opened.pages)
-        while opened.runs:
-            pages += opened.runs.pop(0).result()
-            tell(len(pages), opened.pages)
+        tell(done := 0, opened.pages)
+        for run in as_completed(opened.runs):  # not in order: a cover that needs OCR would hold the count at 0
+            tell(done := done + len(run.result()), opened.pages)
+        pages = [page for run in opened.runs for page in run.result()]
+        opened.runs.clear()
         blocks = [block for page in pages for block in page or ()]
         if len(opened.lost) > (MOST_LOST_PAGES if blocks else 0):
             raise breaks_the_reader(name)

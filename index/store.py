@@ -144,6 +144,8 @@ class Library:
         """`scale` is in pixels per point."""
         _, entry = self._find(id)
         check_page(entry.name, page, entry.pages)
+        if not scale > 0:
+            raise TieoutError(f"A page cannot be drawn at a scale of {scale}. Give a positive one, such as 2.")
         if isinstance(copy := self._copy_of(entry), Failure):
             raise TieoutError(copy.message)
         return isolated(f"Page {page} of {entry.name}", draw_page, copy.path.resolve(), page, scale, entry.name)

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -57,7 +58,7 @@ def read_scripts(file: Path) -> list[Script]:
 
 
 def _from_list(text: str, file: Path) -> list[Script]:
-    if "\0" in text:
+    if text.count("\0") > len(text) // 4:  # as in UTF-16
         raise TieoutError(f"{file.name} is not UTF-8 text; save it as UTF-8.")
     lines = (line.replace("\ufeff", "").strip(" \t\xa0\u200b\x1a") for line in text.split("\n"))
     questions = [LIST_MARK.sub("", line) for line in lines if line and not line.startswith("#")]
@@ -71,12 +72,16 @@ def _from_table(text: str, name: str) -> list[Script]:
     id = ""
     for row in _rows(text, name):
         id = row.get("id") or id
-        reports = reports_of[id] = row.get("reports") or reports_of.get(id, "")
+        reports = reports_of[_loosely(id)] = row.get("reports") or reports_of.get(_loosely(id), "")
         if row["question"]:
             names = [each.strip() for each in reports.split(";") if each.strip()]
-            script = scripts.setdefault((id, reports), Script(id or len(scripts) + 1, names or None, []))
-            script.questions.append(row["question"])
+            new = Script(id or len(scripts) + 1, names or None, [])
+            scripts.setdefault((_loosely(id), _loosely(reports)), new).questions.append(row["question"])
     return list(scripts.values())
+
+
+def _loosely(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
 
 
 def _rows(text: str, name: str) -> Iterator[dict[str, str]]:

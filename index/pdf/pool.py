@@ -1,18 +1,19 @@
-"""Reading pages on all cores. pdfium is not thread-safe, so each thread hands its work to a process of its own."""
+"""Reading pages on all cores. pdfium is not thread-safe, so threads hand the work to processes."""
 
 import os
-import threading
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from index.errors import TieoutError
 from index.meaning.blocks import Block
 from index.pdf.document import count_pages, open_pdf
 from index.pdf.worker import Worker, WorkerLost, breaks_the_reader, restart_clock
 
+T = TypeVar("T")
 Pages = list[list[Block] | None]  # None for a page that could not be read
 
 MOST_WORKERS = 8  # beyond this the main process, which makes the facts, is the bottleneck
@@ -37,8 +38,9 @@ class OpenedPdf:
 
 class PagePool:
     def __init__(self, workers: int | None = None) -> None:
-        self._threads = ThreadPoolExecutor(workers or min(_cores(), MOST_WORKERS))
-        self._workers: dict[int, Worker] = {}
+        self._workers = [Worker() for _ in range(workers or min(_cores(), MOST_WORKERS))]
+        self._idle = list(self._workers)  # the last to work is taken first, so a short file starts only one process
+        self._threads = ThreadPoolExecutor(len(self._workers))
         self._latest: list[Future[OpenedPdf]] = []
         self._closed = False
 
@@ -48,10 +50,10 @@ class PagePool:
     def __exit__(self, *_: object) -> None:
         self._closed = True
         self._threads.shutdown(wait=False, cancel_futures=True)
-        for worker in list(self._workers.values()):
+        for worker in self._workers:
             worker.interrupt()
         self._threads.shutdown()
-        for worker in self._workers.values():
+        for worker in self._workers:
             worker.close()
 
     def submit(self, name: str, path: Path, password: str | None) -> Future[OpenedPdf]:
@@ -60,7 +62,7 @@ class PagePool:
 
     def _open(self, pdf: OpenedPdf, earlier: list[Future[OpenedPdf]]) -> OpenedPdf:
         try:
-            pdf.pages = self._worker().call(count_pages, pdf.path, pdf.password, pdf.name)
+            pdf.pages = self._call(count_pages, pdf.path, pdf.password, pdf.name)
         except WorkerLost:
             raise breaks_the_reader(pdf.name) from None
         finally:
@@ -74,15 +76,19 @@ class PagePool:
         if self._closed or len(pdf.lost) > MOST_LOST_PAGES:
             raise breaks_the_reader(pdf.name)
         try:
-            return self._worker().call(_read_pages, pdf.path, pdf.password, pages)
+            return self._call(_read_pages, pdf.path, pdf.password, pages)
         except WorkerLost:
             if not again:  # a page that brings its process down costs that page alone
                 return [self._read(pdf, range(page, page + 1), again=True)[0] for page in pages]
         pdf.lost.append(pages[0])
         return [None]
 
-    def _worker(self) -> Worker:
-        return self._workers.setdefault(threading.get_ident(), Worker())
+    def _call(self, job: Callable[..., T], *arguments: object) -> T:
+        worker = self._idle.pop()
+        try:
+            return worker.call(job, *arguments)
+        finally:
+            self._idle.append(worker)
 
 
 class _LastOpened:

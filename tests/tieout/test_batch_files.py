@@ -30,7 +30,7 @@ def test_a_list_of_questions_is_one_conversation_however_it_is_saved(name, text)
 
 
 def test_rows_build_on_those_with_the_same_conversation_and_reports():
-    table = "Conversation,Report,Question\nx,a.pdf; b,1?\n,,2?\ny,,3?\nx,,4?\nx,c,5?\n"
+    table = "Conversation,Report,Question\nx,a.pdf; b,1?\n,,2?\ny,,3?\nX.,,4?\nx,c,5?\n"
     assert scripts_in("a.csv", table) == [
         ("x", ["a.pdf", "b"], ["1?", "2?", "4?"]),
         ("y", None, ["3?"]),

@@ -1,5 +1,6 @@
 """The `tieout` command. Its modules import the product inside each command, so that `--help` is instant."""
 
+import gc
 import io
 import os
 import sys
@@ -13,6 +14,7 @@ from tieout.cli import asking, batch, benchmarks, comparing, conversations, libr
 from tieout.cli.output import complain
 
 INTERRUPTED = 130
+OBJECTS_PER_COLLECTION = 50_000  # at Python's 700, importing torch spends a fifth of its time looking for garbage
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 
@@ -74,7 +76,10 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # a Windows pipe cannot otherwise take "−"
-    sys.exit(run(sys.argv[1:]))
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
+    status = run(sys.argv[1:])
+    gc.freeze()  # or Python would take a second to collect what the system frees at once
+    sys.exit(status)
 
 
 def run(arguments: list[str]) -> int:

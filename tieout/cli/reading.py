@@ -44,9 +44,10 @@ def facts(
             period = [fact.period.name] if fact.period else []
             say(f"{_place(fact)}: {fact.printed} = {', '.join([f'{fact.value:,.15g} {fact.unit}', *period, *ties])}")
     if picture and page:
+        from index.pdf.worker import isolated
         from index.picture import draw_reading
 
-        _write(picture, draw_reading(report, pdf, page, password))
+        _write(picture, isolated(pdf.name, draw_reading, report, pdf.resolve(), page, password))
 
 
 def check(pdf: Pdf, password: Password = None, as_json: AsJson = False) -> None:
