@@ -120,6 +120,7 @@ def measure(home: Path) -> dict[str, list[float]]:
                 page.goto(url)
                 page.wait_for_selector("#library .item")
                 times.setdefault("start to library on screen", []).append(time.perf_counter() - start)
+                page.locator("#library .item").first.click()
                 page.wait_for_selector(".overview summary", timeout=120_000)
                 times.setdefault("start to key figures on screen", []).append(time.perf_counter() - start)
                 page.get_by_role("list", name="Conversations").locator(".item").click()

@@ -109,6 +109,9 @@ def _launch(app: gr.Blocks, desks: Desks, audience: Audience, port: int | None) 
 
 
 def _warm_up(workspace: Workspace) -> None:
-    with suppress(TieoutError):  # the first question meets the same failure, and shows it
+    with suppress(TieoutError):  # the first click or question meets the same failure, and shows it
+        for entry in workspace.reports()[:1]:
+            workspace.page_image(entry, 1)  # starts the process that draws pages
+    with suppress(TieoutError):
         workspace.warm_up()
     gc.freeze()  # searching the libraries' million objects for garbage would now and then hold up a click

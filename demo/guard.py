@@ -7,6 +7,7 @@ from ipaddress import IPv4Address, IPv6Address, ip_address
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -61,7 +62,13 @@ class OwnPagesOnly:
             await send(message)
 
         refusal = self._refusal(scope["path"], Headers(scope=scope)) if scope["type"] != "lifespan" else None
-        await (refusal or self._app)(scope, receive, send_with_policy)
+        try:
+            await (refusal or self._app)(scope, receive, send_with_policy)
+        except RuntimeError as error:
+            # A reload in the middle of an event leaves a stream with no tab, which Gradio ends with a traceback.
+            if scope.get("path") != "/gradio_api/queue/data" or not isinstance(error.__cause__, HTTPException):
+                raise
+            await send({"type": "http.response.body"})
 
     def _refusal(self, path: str, headers: Headers) -> PlainTextResponse | None:
         host = headers.get("host", "")

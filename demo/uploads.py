@@ -16,9 +16,10 @@ from typing import Generic, TypeVar
 
 from assistant.workspace import Progress
 from index.errors import TieoutError
+from index.pdf.document import MOST_MEGABYTES
 
-LARGEST_UPLOAD = 300 * 2**20  # above ConvFinQA's largest file, and several times the largest annual reports
-TOO_LARGE = f"is larger than {LARGEST_UPLOAD // 2**20} MB. Split it and add the parts."
+LARGEST_UPLOAD = MOST_MEGABYTES * 10**6
+TOO_LARGE = f"is larger than {MOST_MEGABYTES} MB. Split it and add the parts."
 SECONDS_BETWEEN_UPDATES = 0.2
 _NOT_IN_FILE_NAMES = re.compile(r'[\\/:*?"<>|\x00-\x1f]')
 _READERS = threading.Semaphore(2)  # each uses every core; the second is so that one long scan holds nobody up
@@ -91,6 +92,6 @@ class Reading(Generic[Result]):
         if len(self._names) > 1 and name in self._names:
             name = f"{self._names.index(name) + 1} of {len(self._names)}: {name}"
         if done < pages:
-            self._stage = Stage(f"Reading page {done + 1} of {pages}", name, done / pages or None)
+            self._stage = Stage(f"{done:,} of {pages:,} pages read", name, done / pages or None)
         else:
             self._stage = Stage("Checking totals and indexing…", name)

@@ -35,6 +35,11 @@ function scrollToHighlight() {
   highlight.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
+function placeHighlightAnew() {
+  delete element.dataset.page;
+  scrollToHighlight();
+}
+
 function markLinksToHighlight() {
   const shown = document.querySelector("[data-shown]")?.dataset.shown;
   for (const link of document.querySelectorAll("[data-place]")) {
@@ -110,8 +115,7 @@ element.addEventListener("click", ({ target }) => {
   if (zoom) {
     const closer = Number(element.style.getPropertyValue("--closer") || 1) * zoom.dataset.zoom;
     element.style.setProperty("--closer", Math.min(Math.max(closer, 0.4), 4));
-    delete element.dataset.page;
-    scrollToHighlight();
+    placeHighlightAnew();
   }
 });
 
@@ -124,6 +128,9 @@ element.addEventListener("submit", (event) => {
 });
 
 element.addEventListener("toggle", ({ target }) => target.open && target.scrollIntoView({ block: "nearest" }), true);
+
+// At a reload the page is drawn before it has a height, and hiding the library changes its width.
+new ResizeObserver(() => element.querySelector(".sheet .highlight") && placeHighlightAnew()).observe(element);
 
 watch("value", () => {
   // Gradio patches the old elements in place, which would leave typed text in some other row's form.

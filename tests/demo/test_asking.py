@@ -163,3 +163,28 @@ def test_a_failed_calculation_lists_its_operands_apart_from_the_nearest_places(s
     save(replace(failed, sources=(*failed.sources, cell("Goodwill", 2025).source)))
     screen.reopen_latest()
     expect(screen.turns.locator(".sources .what:visible")).to_have_text(["Net income"])
+
+
+def test_a_series_over_lines_is_labelled_by_them(screen, save, cell):
+    save(Operation("series", (cell("Goodwill", 2025), cell("Total assets", 2025))))
+    screen.reopen_latest()
+    expect(screen.page.get_by_label("Chart").get_by_role("button")).to_contain_text(["Goodwill", "Total assets"])
+
+
+def test_hiding_the_library_makes_the_page_larger(screen, save, cell):
+    save(cell("Net income", 2025))
+    screen.reopen_latest()
+    before = screen.page.locator("#page img").bounding_box()["width"]
+    screen.button("Hide or show the library").click()
+    expect(screen.reports).to_be_hidden()
+    assert screen.page.locator("#page img").bounding_box()["width"] > 1.3 * before
+
+
+def test_stated_numbers_are_listed_as_such_with_an_empty_library(screen, workspace, save):
+    workspace.remove_report(SAMPLE_NAME)
+    save(Operation("multiply", (Operand(2000, "USD", "Principal"), Operand(0.05, "ratio", "Rate")), "Interest"))
+    screen.reopen_latest()
+    expect(screen.figures).to_have_text(["$100"])
+    stated = screen.page.get_by_label("Stated numbers").get_by_role("listitem")
+    expect(stated).to_have_text(["Principal$2,000as stated", "Rate5%as stated"])
+    expect(screen.turns.locator(".operand")).to_have_count(0)

@@ -97,7 +97,7 @@ def test_a_file_that_is_too_large_is_refused_before_it_is_sent(screen, server, t
     with (tmp_path / "huge.pdf").open("wb") as file:
         file.truncate(LARGEST_UPLOAD + 1)
     screen.open().upload(tmp_path / "huge.pdf")
-    expect(screen.page.locator(".failure")).to_contain_text("huge.pdf is larger than 300 MB")
+    expect(screen.page.locator(".failure")).to_contain_text("huge.pdf is larger than 500 MB")
     assert server.uploads == []
 
 

@@ -99,3 +99,10 @@ def test_the_conversation_and_its_page_survive_a_reload_and_a_restart(screen, se
     server.start()
     expect(screen.open().figures).to_have_text(["$585m"])
     expect(screen.highlighted).to_contain_text("Net income FY2025")
+
+
+def test_after_a_reload_the_headers_above_the_highlight_are_in_sight(screen, save, cell):
+    save(cell("Total net sales", 2025))
+    screen.reopen_latest()
+    expect(screen.open().page.locator(".highlight")).to_be_in_viewport()
+    expect(screen.page.locator("#page .frame")).to_have_js_property("scrollTop", 0)

@@ -52,6 +52,12 @@ def test_an_export_that_does_not_exist_is_explained(server, path):
     assert (response.status, response.read()[:11]) == (404, b"There is no")
 
 
+def test_the_stream_of_a_tab_that_has_gone_ends_quietly(server):
+    logged = len(server.log)
+    assert b"session_not_found" in get(server, "/gradio_api/queue/data?session_hash=gone").read()
+    assert server.log[logged:] == ""
+
+
 def test_an_upload_past_the_limit_is_refused_and_leaves_nothing(tmp_path, monkeypatch):
     async def endless():
         while True:

@@ -2,10 +2,12 @@ import json
 import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from uuid import uuid4
 
 import httpx
 import pytest
+from playwright.sync_api import Error as PlaywrightError
 from playwright.sync_api import expect
 
 from assistant.workspace import Workspace
@@ -108,7 +110,8 @@ def test_a_login_that_is_removed_is_sent_back_to_the_form(sign_in, login, shared
     screen = sign_in(name)
     expect(screen.reports).to_be_visible()
     Logins(shared_server.home).remove(name)
-    screen.page.evaluate("document.querySelector('[data-act=new_conversation]')?.click()")
+    with suppress(PlaywrightError):  # a request that the page made by itself may have sent it there already
+        screen.page.evaluate("document.querySelector('[data-act=new_conversation]').click()")
     expect(screen.button("Sign in")).to_be_visible()
 
 
