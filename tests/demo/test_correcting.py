@@ -82,5 +82,5 @@ def test_a_figure_found_on_the_page_becomes_an_answer(screen):
     screen.page.get_by_label("Found").get_by_role("button").first.click()
     screen.button("Add as an answer").click()
     expect(screen.figures).to_have_text(["$4,820m"])
-    screen.ask("What if it fell 10%?")
-    expect(screen.figures.last).to_have_text("$4,338m")
+    screen.ask("And in 2024?")
+    expect(screen.figures.last).to_have_text("$4,342m")
