@@ -1,5 +1,6 @@
 """Loads ConvFinQA's files (Chen et al., 2022), and FinQA's as conversations of one question."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -120,6 +121,11 @@ def _record(name: str, items: Sequence[_Item], path: Path) -> Record:
         raise TieoutError(f"Record {name!r} of {path.name} needs one gold program and answer per question, or none.")
     if not all(question.strip() for question in questions):
         raise TieoutError(f"Record {name!r} of {path.name} has an empty question; fill it in or remove it.")
+    for answer in answers:
+        is_figure = isinstance(answer, float) and math.isfinite(answer)
+        if answer is not None and not is_figure and as_answer(answer) not in ("yes", "no"):
+            remedy = "write a plain number, yes or no, or null to leave the turn unscored"
+            raise TieoutError(f"Record {name!r} of {path.name} has the gold answer {str(answer)[:40]!r}; {remedy}.")
     places = {len(item.annotation.cur_dial) - 1: tuple(item.annotation.gold_ind) for item in items}
     record = Record(
         name,

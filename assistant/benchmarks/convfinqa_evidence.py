@@ -87,7 +87,8 @@ class Page:
             else:
                 labels, title = facts[0].labels, self.report.tables[0].title
                 columns = " ".join(fact.labels.column for fact in facts)
-                yield Line(place, NUMBER, *map(content_words, (labels.row, columns, labels.section, title)), key=place)
+                row, column, section, context = map(content_words, (labels.row, columns, labels.section, title))
+                yield Line(place, NUMBER, row, column, section, context, key=place)
 
 
 def gold_program(record: Record, turn: int) -> Program | None:

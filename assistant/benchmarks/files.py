@@ -4,6 +4,8 @@ import gzip
 import json
 import zlib
 from collections.abc import Callable
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import TextIO, TypeVar
 
@@ -13,6 +15,7 @@ from index.errors import TieoutError
 
 T = TypeVar("T")
 MAX_BYTES = 1 << 30  # the whole file is held in memory
+PIECE = 1 << 20  # characters; asking for the limit at once would allocate all of it
 
 
 def read_json(path: Path, shape: type[T], expected: str) -> T:
@@ -41,7 +44,7 @@ def read_text(path: Path) -> str:
     opener: Callable[..., TextIO] = gzip.open if path.suffix.lower() == ".gz" else open
     try:
         with opener(path, "rt", encoding="utf-8-sig") as file:
-            content = file.read(MAX_BYTES + 1)
+            content = "".join(islice(iter(partial(file.read, PIECE), ""), MAX_BYTES // PIECE + 1))
         if len(content) > MAX_BYTES:
             raise TieoutError(f"{path.name} holds more than {MAX_BYTES >> 30} GB; split it up.")
         return content

@@ -1,6 +1,7 @@
 """FinChain's files (Xie et al., 2025): problems with worked solutions, and predictions for them."""
 
 import json
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -42,7 +43,9 @@ def load_problems(path: Path | str) -> list[Problem]:
     path = Path(path)
     inside = (file for file in sorted(path.rglob("[!.]*")) if file.name.lower().endswith(ENDINGS))
     problems = [
-        Problem(item.question, item.solution or "", item.domain or folder, (item.level or "").capitalize())
+        Problem(
+            item.question, item.solution or "", _plain(item.domain or folder), _plain(item.level or "").capitalize()
+        )
         for file, folder in (
             ((file, file.absolute().parent.name) for file in inside) if path.is_dir() else [(path, "")]
         )
@@ -57,8 +60,8 @@ def read_outputs(path: Path, problems: Sequence[Problem]) -> list[str]:
     """One for each problem, empty where there is none. A repeated question takes its outputs in order."""
     given: dict[str, list[str]] = defaultdict(list)
     for row in read_json_lines(path, _Prediction, EXPECTED_PREDICTIONS):
-        given[" ".join(row.question.split())].append(row.output or "")
-    matches = [given.get(" ".join(problem.question.split()), []) for problem in problems]
+        given[_plain(row.question)].append(row.output or "")
+    matches = [given.get(_plain(problem.question), []) for problem in problems]
     if not any(matches):
         raise TieoutError(f"No prediction of {path.name} is for a gold problem; copy each question as it is.")
     return [outputs.pop(0) if len(outputs) > 1 else "".join(outputs) for outputs in matches]
@@ -67,3 +70,8 @@ def read_outputs(path: Path, problems: Sequence[Problem]) -> list[str]:
 def write_outputs(problems: Sequence[Problem], outputs: Sequence[str], path: Path) -> Path:
     rows = ({"question": each.question, "output": output} for each, output in zip(problems, outputs, strict=True))
     return write_text(path, "".join(f"{json.dumps(row)}\n" for row in rows))
+
+
+def _plain(text: str) -> str:
+    """One spelling for texts that look the same."""
+    return " ".join(unicodedata.normalize("NFKC", text).split()).rstrip(".")

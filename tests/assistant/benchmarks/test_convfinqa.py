@@ -147,6 +147,13 @@ def test_own_conversations_may_leave_out_the_answers_or_type_them_as_printed(loa
     assert load([convfinqa_record])[0].answers == (-1480, "no", 0.25)
 
 
+@pytest.mark.parametrize("answer", ["n/a", "about 5 million", float("nan"), float("inf")])
+def test_a_gold_answer_that_nothing_could_match_is_refused(load, convfinqa_record, answer):
+    convfinqa_record["annotation"]["exe_ans_list"][1] = answer
+    with pytest.raises(TieoutError, match=f"gold answer '{answer}'"):
+        load([convfinqa_record])
+
+
 def test_an_own_program_that_cannot_be_run_names_its_record(load, convfinqa_record):
     convfinqa_record["annotation"] |= {"turn_program": ["480", "400", "minus(480, 400)"], "exe_ans_list": []}
     with pytest.raises(TieoutError, match="ORCH.*no operator called 'minus'"):

@@ -160,7 +160,7 @@ def test_any_text_scores_between_nothing_and_everything(text):
 
 
 def test_scores_are_given_by_domain_and_level_and_a_missing_output_is_wrong(tmp_path):
-    for domain, levels in {"retail": ["Basic", "Advanced"], "travel": ["basic"]}.items():
+    for domain, levels in {"retail": ["Basic", "Advanced"], "travel": ["ｂasic."]}.items():
         rows = [{"question": f"{domain} {level}?", "solution": numbered(STEPS), "level": level} for level in levels]
         (tmp_path / "set" / domain).mkdir(parents=True)
         (tmp_path / "set" / domain / "topic.jsonl").write_text("\n".join(map(json.dumps, rows)))
