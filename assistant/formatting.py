@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 from assistant.turn import Presentation
-from assistant.units import DAYS, TIMES, currency_of
+from assistant.units import DAYS, DURATIONS, MONTHS, TIMES, YEARS, currency_of
 from index.report import PER_SHARE, RATIO, SHARES
 
 POINTS = "percentage points"  # a way of showing a ratio: the difference of two
@@ -50,15 +50,16 @@ def style_for(
     asked = presentation.scale
     prefix = ""
     is_rate = unit in (RATIO, POINTS, TIMES)
-    fractional = asked in (PERCENT, BASIS_POINTS) and not currency_of(unit) and unit not in (SHARES, DAYS)
+    fractional = asked in (PERCENT, BASIS_POINTS) and not currency_of(unit) and unit not in (SHARES, *DURATIONS)
     if fractional and asked == BASIS_POINTS:
         scale, suffix, usual = BASIS_POINTS, " basis points", 0
     elif fractional or (unit in (RATIO, POINTS) and asked != 1):
         scale, suffix, usual = PERCENT, f" {POINTS}" if unit == POINTS else "%", 2 if working else 1
     elif is_rate:
         scale, suffix, usual = 1, "x" * (unit == TIMES), 2
-    elif unit == DAYS:
-        scale, suffix, usual = 1, " days", 1
+    elif unit in DURATIONS:
+        scale, suffix = 1, f" {unit}".removesuffix("s" * (value == 1))
+        usual = 1 if unit == DAYS else 2
     else:
         per_share = unit.endswith(PER_SHARE)
         scale = 1 if per_share else _amount_scale(value, asked, printed)
@@ -73,14 +74,16 @@ def style_for(
     elif printed and printed.exact:
         as_printed *= scale == printed.scale or unit.endswith(PER_SHARE)  # in another scale, zeros are only noise
         decimals = max(as_printed, decimals_in(figure), usual * unit.endswith(PER_SHARE))
+    elif unit in (MONTHS, YEARS):
+        decimals = _trimmed(figure, 0, usual)
     elif is_rate or fractional or unit == DAYS:
         decimals = _trimmed(figure, usual, _decimals_for(figure, RATE_DIGITS))
     elif unit.endswith(PER_SHARE):
         decimals = _trimmed(figure, max(usual, as_printed), _decimals_for(figure, RATE_DIGITS))
     else:
         decimals = _trimmed(figure, as_printed, max(2 if scale == 1 else 1, _decimals_for(figure, AMOUNT_DIGITS)))
-        if prefix and scale == 1 and decimals == 1:
-            decimals = 2  # $2.50, not $2.5
+    if prefix and scale == 1 and decimals == 1 and presentation.decimals is None:
+        decimals = 2  # $2.50, not $2.5
     return Style(scale, max(-MAX_DECIMALS, min(decimals, MAX_DECIMALS)), prefix, suffix)
 
 

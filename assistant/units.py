@@ -6,7 +6,8 @@ from assistant.expression import Earlier, Expression, Operand, Operation, operan
 from index.errors import TieoutError
 from index.report import NUMBER, PER_SHARE, RATIO, SHARES
 
-DAYS, TIMES = "days", "times"
+DAYS, MONTHS, YEARS, TIMES = "days", "months", "years", "times"
+DURATIONS = (DAYS, MONTHS, YEARS)
 NO_UNIT = ""  # of a yes/no, and of a series whose figures differ in unit
 _FACTORS = (RATIO, TIMES)
 # A ratio times one of these has been turned into a count: of percent, of days or of basis points.
@@ -27,7 +28,8 @@ def unit_of(expression: Expression) -> str:
         return expression.unit or NUMBER
     if isinstance(expression, Earlier):
         return unit_of(expression.expression)
-    derived = _derive(expression, [unit_of(argument) for argument in expression.arguments])
+    units = [unit_of(argument) for argument in expression.arguments]
+    derived = _derive(expression, [NUMBER if unit in (MONTHS, YEARS) else unit for unit in units])
     return expression.unit or derived
 
 
@@ -43,9 +45,13 @@ def _derive(operation: Operation, units: Sequence[str]) -> str:
         case "divide", [a, b]:
             return _quotient(operation, a, b)
         case "exp", [a, b]:
-            if {a, b} <= {NUMBER, *_FACTORS}:
+            if {a, b} <= {NUMBER, DAYS, *_FACTORS}:
                 return a
             raise _nonsense(f"raise {_in_words(a)} to the power of {_in_words(b)}")
+        case "irr" | "annuity_rate" | "normal", _:
+            return RATIO
+        case "ln" | "quantile", _:
+            return NUMBER
         case "greater", _:
             _common(units, "compare")
             return NO_UNIT

@@ -56,4 +56,4 @@ def _fingerprint(program: Program) -> _Residue:
         result: _Residue = operator.apply(*arguments)
         return result
     values = [argument.value for argument in arguments]
-    return _symbol(operator.name, sorted(values) if operator.variadic else values)
+    return _symbol(operator.name, sorted(values) if operator.variadic and not operator.ordered else values)

@@ -42,6 +42,8 @@ def _apply(name: str, values: Sequence[float | bool]) -> float | bool:
         raise failure("is a division by zero, which has no result; choose a base that is not zero.") from None
     except OverflowError:
         raise failure(TOO_LARGE) from None
+    except ValueError as error:
+        raise failure(str(error)) from None
     if isinstance(result, complex):
         raise failure("is a root of a negative number, which has no real result; use figures of the same sign.")
     if not math.isfinite(result):

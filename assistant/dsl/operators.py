@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from assistant.dsl import functions
 from assistant.dsl.program import ProgramError
 from index.errors import TieoutError
 
@@ -21,6 +22,7 @@ class Operator:
     formula: str  # the same in a spreadsheet
     arity: int = 2
     variadic: bool = False  # takes `arity` arguments or more
+    ordered: bool = False  # of a variadic one: the order matters, so a spreadsheet needs a range of cells
     rational: bool = False  # needs only the four rules of arithmetic
 
     def in_words(self, arguments: Sequence[str]) -> str:
@@ -42,6 +44,17 @@ OPERATORS = {
         Operator("abs", abs, "|{0}|", "ABS({0})", arity=1),
         Operator("max", max, "the larger of ({all})", "MAX({all})", variadic=True),
         Operator("min", min, "the smaller of ({all})", "MIN({all})", variadic=True),
+        Operator("ln", functions.logarithm, "ln({0})", "LN({0})", arity=1),
+        Operator("normal", functions.normal, "N({0})", "NORMSDIST({0})", arity=1),
+        Operator("quantile", functions.quantile, "the z-score of {0}", "NORMSINV({0})", arity=1),
+        Operator("irr", functions.internal_rate, "the IRR of ({all})", "IRR({all})", variadic=True, ordered=True),
+        Operator(
+            "annuity_rate",
+            functions.annuity_rate,
+            "the rate at which {0} payments of {1} and a final {3} are worth {2}",
+            "RATE({0},{1},-{2},{3})",
+            arity=4,
+        ),
     )
 }
 CONVFINQA_OPERATORS = ("add", "subtract", "multiply", "divide", "exp", "greater")

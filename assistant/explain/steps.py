@@ -1,11 +1,17 @@
 """The numbered steps under an answer."""
 
+from collections.abc import Callable, Iterator
+from typing import TypeGuard
+
 from assistant.dsl import OPERATORS
 from assistant.explain.figures import figure_text
 from assistant.explain.programs import CHOICES, SERIES, evaluate
 from assistant.explain.wording import capitalised, listed, name_of
 from assistant.expression import Earlier, Expression, Operand, Operation, operands
+from assistant.glossary.formula import INFIX
 from assistant.turn import Step
+
+LONGEST_WORDING = 200  # characters; a longer formula in words only buries its figures
 
 
 def steps_for(expression: Expression) -> tuple[Step, ...]:
@@ -33,16 +39,18 @@ class _Working:
         if not isinstance(expression, Operation) or is_magnitude(expression):
             self._add(expression, self._name(expression, dated=True))
             return
-        for argument in expression.arguments:
-            if isinstance(argument, Operation) and not is_magnitude(argument):
-                self.show(argument)
-        operator = OPERATORS[CHOICES.get(expression.operator, expression.operator)]
-        names = [self._name(argument, self.dated) for argument in expression.arguments]
-        figures = [figure_text(argument, working=True) for argument in expression.arguments]
-        if len(figures) == 2 and not operator.variadic and figures[1].startswith("-"):
-            figures[1] = f"({figures[1]})"
-        names = [name or figure for name, figure in zip(names, figures, strict=True)]
-        self._add(expression, name_of(expression, self.dated), operator.in_words(names), operator.in_words(figures))
+        whole = _is_textbook_formula(expression)
+        for part in _parts(expression, whole):
+            if isinstance(part, Operation) and not is_magnitude(part):
+                self.show(part)
+
+        def figure(part: Expression) -> str:
+            return figure_text(part, working=True)
+
+        names = _written(expression, lambda part: self._name(part, self.dated) or figure(part), whole)
+        if whole and len(names) > LONGEST_WORDING:
+            names = ""
+        self._add(expression, name_of(expression, self.dated), names, _written(expression, figure, whole))
 
     def choose(self, choice: Operation) -> None:
         figures = [figure_text(argument, working=True) for argument in choice.arguments]
@@ -68,3 +76,32 @@ class _Working:
 def is_magnitude(operation: Operation) -> bool:
     """Dropping the sign of one figure, as for an outflow printed in brackets, is not worth a step."""
     return operation.operator == "abs" and not isinstance(operation.arguments[0], Operation)
+
+
+def _is_textbook_formula(operation: Operation) -> bool:
+    """It is one step, as a textbook prints it. A report's metric has a step for each operation."""
+    return bool(operation.definition) and not operation.line
+
+
+def _is_inner(part: Expression, whole: bool) -> TypeGuard[Operation]:
+    return whole and isinstance(part, Operation) and not part.label
+
+
+def _parts(operation: Operation, whole: bool) -> Iterator[Expression]:
+    """What the operation's step is written in terms of."""
+    for argument in operation.arguments:
+        yield from _parts(argument, whole) if _is_inner(argument, whole) else [argument]
+
+
+def _written(operation: Operation, write: Callable[[Expression], str], whole: bool, binding: int = 0) -> str:
+    """Bracketed if it binds more loosely than `binding`."""
+    name = CHOICES.get(operation.operator, operation.operator)
+    own = INFIX[name][1] if name in INFIX else 0
+    texts = []
+    for at, part in enumerate(operation.arguments):
+        needed = own and own + (at > 0 or name == "exp")
+        text = _written(part, write, whole, needed) if _is_inner(part, whole) else write(part)
+        follows_a_sign = at == 1 and len(operation.arguments) == 2 and not OPERATORS[name].variadic
+        texts.append(f"({text})" if follows_a_sign and text.startswith("-") else text)
+    text = OPERATORS[name].in_words(texts)
+    return f"({text})" if 0 < own < binding else text

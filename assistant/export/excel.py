@@ -34,6 +34,7 @@ INPUT_COLUMNS = {
 RESULT, VALUE = "D", "B"
 LINE_HEIGHT, MAX_ROW_HEIGHT = 16, 409  # points; the second is Excel's limit
 INPUT_BLUE = "#0000FF"  # the modeller's convention for a typed-in number
+WORKING = {"indent": 1, "font_color": "#555555"}  # the look of a step
 _THOUSANDS = {1.0: "", 1e3: ",", 1e6: ",,", 1e9: ",,,", 1e12: ",,,,"}  # each trailing comma shows it ÷ 1,000
 
 
@@ -41,13 +42,13 @@ def workbook(title: str, turns: Sequence[Turn]) -> bytes:
     output = io.BytesIO()
     with Workbook(output, {"in_memory": True}) as book:
         book.set_properties({"title": title})
-        model = _Model(book)
+        model = Model(book)
         for number, turn in enumerate(turns):
             model.add_turn(number, turn)
     return output.getvalue()
 
 
-class _Sheet:
+class Sheet:
     def __init__(self, book: Workbook, name: str, columns: dict[str, int]) -> None:
         self.book, self.cells, self.rows = book, book.add_worksheet(name), 0
         self.widths = list(columns.values())
@@ -68,10 +69,10 @@ class _Sheet:
         return self.rows
 
 
-class _Model:
+class Model:
     def __init__(self, book: Workbook) -> None:
         self.book = book
-        self.answers, self.inputs = _Sheet(book, ANSWERS, ANSWER_COLUMNS), _Sheet(book, INPUTS, INPUT_COLUMNS)
+        self.answers, self.inputs = Sheet(book, ANSWERS, ANSWER_COLUMNS), Sheet(book, INPUTS, INPUT_COLUMNS)
         self.input_cells: dict[object, str] = {}
         self.result_cells: dict[Expression, str] = {}
         self.number = 0
@@ -110,8 +111,16 @@ class _Model:
         if not isinstance(expression, Operation):
             return self._reference(expression)
         operator = OPERATORS[CHOICES.get(expression.operator, expression.operator)]
-        formula = operator.in_spreadsheet([self._reference(argument) for argument in expression.arguments])
+        cells = [self._reference(argument) for argument in expression.arguments]
+        formula = operator.in_spreadsheet([self._range(expression.arguments, cells)] if operator.ordered else cells)
         return f'IF({formula},"Yes","No")' if operator.name == "greater" else formula
+
+    def _range(self, flows: Sequence[Expression], cells: Sequence[str]) -> str:
+        """Repeats the cells one below another."""
+        for period, (flow, cell) in enumerate(zip(flows, cells, strict=True)):
+            row = self.answers.append(["", "", f"Cash flow of period {period}"], **WORKING)
+            self._write(row, cell, evaluate(flow), figure_style(flow, working=True))
+        return f"{RESULT}{row - len(cells) + 1}:{RESULT}{row}"
 
     def _reference(self, expression: Expression) -> str:
         """The cell that holds it, which is written first if need be."""
@@ -123,7 +132,7 @@ class _Model:
             return self._formula(expression)
         if expression not in self.result_cells:
             formula = self._formula(expression)
-            row = self.answers.append(["", "", describe(expression)], indent=1, font_color="#555555")
+            row = self.answers.append(["", "", describe(expression)], **WORKING)
             self._write(row, formula, evaluate(expression), figure_style(expression, working=True))
             self.result_cells[expression] = f"{RESULT}{row}"
         return self.result_cells[expression]
@@ -141,7 +150,7 @@ class _Model:
             # Unscaled, so that what is seen is what must be typed to change it.
             style = figure_style(operand)
             shown = style if style.scale == PERCENT else Style(1, decimals_in(operand.value))
-            look = {"num_format": _number_format(shown), "font_color": INPUT_BLUE, "valign": "top"}
+            look = {"num_format": number_format(shown), "font_color": INPUT_BLUE, "valign": "top"}
             self.inputs.cells.write_number(f"{VALUE}{row}", evaluate(operand), self.book.add_format(look))
             self.input_cells[key] = f"{INPUTS}!{VALUE}{row}"
         return self.input_cells[key]
@@ -151,7 +160,7 @@ class _Model:
         if isinstance(value, bool):
             value = "Yes" if value else "No"
         elif style:
-            look["num_format"] = _number_format(style)
+            look["num_format"] = number_format(style)
         cell_format = self.book.add_format({"valign": "top", "align": "right", **look})
         self.answers.cells.write_formula(f"{RESULT}{row}", f"={formula}", cell_format, value)
 
@@ -160,7 +169,7 @@ def _lines(value: str | int, width: int) -> int:
     return sum(len(textwrap.wrap(line, width)) or 1 for line in str(value).split("\n"))
 
 
-def _number_format(style: Style) -> str:
+def number_format(style: Style) -> str:
     digits = "#,##0" + ("." + "0" * style.decimals) * (style.decimals > 0)
     if style.scale in (PERCENT, BASIS_POINTS):  # a format cannot show basis points
         return "0.00%" if style.scale == BASIS_POINTS else f"{digits}%"

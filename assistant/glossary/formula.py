@@ -16,7 +16,7 @@ class Const:
 
 @dataclass(frozen=True, slots=True)
 class Apply:
-    """One of INFIX on two arguments, one of FUNCTIONS on one, or "days" (in the period) on none."""
+    """One of INFIX on two arguments, one of FUNCTIONS on one, one of CALLS, or "days" (in the period) on none."""
 
     operator: str
     arguments: tuple["Formula", ...] = ()
@@ -33,6 +33,22 @@ FUNCTIONS = {
     "change": "change in {}",  # this period less the prior one
     "optional": "{} (if any)",  # left out if the report lacks it
     "total": "{}",  # of all the statement's rows that are recognised as the term
+}
+# Only the formulas of worked problems use these. The first six range over a list of stated numbers.
+CALLS = {
+    "sum": "the sum of ({})",
+    "mean": "the mean of ({})",
+    "product": "the product of ({})",
+    "count": "the number of ({})",
+    "last": "the last {}",
+    "earlier": "the sum of earlier ({})",
+    "max": "the larger of ({})",
+    "min": "the smaller of ({})",
+    "ln": "ln({})",
+    "normal": "N({})",
+    "quantile": "the z-score of {}",
+    "irr": "the IRR of ({})",
+    "annuity_rate": "the rate that balances ({})",
 }
 TIGHTEST = 4
 
@@ -56,6 +72,8 @@ def in_words(formula: Formula, name_of: Callable[[str], str], binding: int = 0) 
         return "days in the period"
     if formula.operator in FUNCTIONS:
         return FUNCTIONS[formula.operator].format(in_words(formula.arguments[0], name_of, TIGHTEST))
+    if formula.operator in CALLS:
+        return CALLS[formula.operator].format(", ".join(in_words(each, name_of) for each in formula.arguments))
     sign, own = INFIX[formula.operator]
     left, right = formula.arguments
     text = f"{in_words(left, name_of, own + (formula.operator == 'exp'))} {sign} {in_words(right, name_of, own + 1)}"

@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 
 from lark import Lark, LarkError, Token, Transformer, v_args
 
-from assistant.glossary.formula import Apply, Const, Formula, Ref
+from assistant.glossary.formula import CALLS, Apply, Const, Formula, Ref
 from index.errors import TieoutError
 
 GRAMMAR = r"""
@@ -14,9 +14,11 @@ GRAMMAR = r"""
 ?power: applied | applied POWER signed -> infix
 ?applied: atom | FUNCTION applied -> function
 ?atom: KEY -> reference | NUMBER -> constant | DAYS -> days | "(" sum ")"
+    | CALL "(" sum ("," sum)* ")" -> call
 
 FUNCTION.2: /(abs|average|prior|change|optional|total)\b/
 DAYS.2: /days\b/
+CALL.1: /[a-z_]+(?=\()/
 KEY: /[a-z_][a-z0-9_]*/
 NUMBER: /[0-9]+(\.[0-9]+)?(e-?[0-9]+)?/
 PLUS: "+"
@@ -27,6 +29,11 @@ POWER: "^"
 %ignore " "
 """
 OPERATOR_OF_SIGN = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "^": "exp"}
+MAX_NESTING = 32  # half of what a program may have, which leaves room for the formulas of the terms used
+
+
+class NestingError(TieoutError):
+    """The formula is complete, but too deep."""
 
 
 @v_args(inline=True)
@@ -39,6 +46,11 @@ class _Builder(Transformer[Token, Formula]):
 
     def function(self, name: Token, argument: Formula) -> Formula:
         return Apply(str(name), (argument,))
+
+    def call(self, name: Token, *arguments: Formula) -> Formula:
+        if name not in CALLS:
+            raise LarkError(name)
+        return Apply(str(name), arguments)
 
     def reference(self, key: Token) -> Formula:
         return Ref(str(key))
@@ -55,9 +67,20 @@ def _parser() -> Lark:
     return Lark(GRAMMAR, start="sum", parser="lalr", lexer="basic", transformer=_Builder())
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def parse_formula(text: str) -> Formula:
     try:
-        return _parser().parse(text)  # type: ignore[return-value]  # the builder replaces lark's tree
+        formula: Formula = _parser().parse(text)  # type: ignore[assignment]  # the builder replaces lark's tree
     except LarkError:
         raise TieoutError(f'"{text}" is not a complete formula. Check its operators and brackets.') from None
+    if _depth(formula) > MAX_NESTING:
+        raise NestingError(f"The formula nests more than {MAX_NESTING} operations deep. Define its parts first.")
+    return formula
+
+
+def _depth(formula: Formula) -> int:
+    """Level by level, since recursion would fail on the very formulas that this is to refuse."""
+    depth, level = 0, [formula]
+    while level := [argument for each in level if isinstance(each, Apply) for argument in each.arguments]:
+        depth += 1
+    return depth

@@ -67,7 +67,7 @@ def _glossary_of(text: str, user_file: Path) -> Glossary:
 
 def _entries(text: str, user_file: Path) -> list[tuple[str, str]]:
     try:
-        content = tomllib.loads(text)
+        content = tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " "))  # as pasted from a web page
     except tomllib.TOMLDecodeError as error:
         raise TieoutError(f"{user_file} is not valid TOML: {error}. {LAYOUT}") from None
     entries = content.pop("definition", [])

@@ -210,7 +210,9 @@ expressions = st.recursive(
     lambda inner: (
         st.builds(Earlier, st.just(0), inner)
         | st.sampled_from([*OPERATORS, "series", "largest"]).flatmap(
-            lambda name: st.builds(Operation, st.just(name), st.tuples(*[inner] * (1 if name == "abs" else 2)))
+            lambda name: st.builds(
+                Operation, st.just(name), st.tuples(*[inner] * (OPERATORS[name].arity if name in OPERATORS else 2))
+            )
         )
     ),
     max_leaves=6,

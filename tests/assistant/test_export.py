@@ -6,6 +6,7 @@ import openpyxl
 import pytest
 from markdown_it import MarkdownIt
 
+from assistant.dsl import OPERATORS
 from assistant.explain import answer
 from assistant.export import export
 from assistant.export.records import turn_record
@@ -66,6 +67,23 @@ def test_a_spreadsheet_recalculates_the_same_answers_and_follows_a_changed_input
             "FY2018": 30000e6,
         }
     )
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
+def test_every_operator_is_a_live_formula(tmp_path):
+    def turns(x):
+        arguments = {
+            "irr": (op("multiply", const(-1), Operand(x)), Operand(0.2), Operand(0.7)),
+            "annuity_rate": (Operand(5), Operand(0.1), Operand(x), Operand(0.3)),
+        }
+        return [
+            answer(name, op(name, *arguments.get(name, (Operand(x), Operand(0.5))[: operator.arity])))
+            for name, operator in OPERATORS.items()
+        ]
+
+    expected = {turn.question: turn.value for turn in turns(0.4)} | {"greater": "No"}
+    found = recalculated(export("Operators", turns(0.6), tmp_path / "operators.xlsx"), {0.6: 0.4})
+    assert {name: found[name] for name in OPERATORS} == pytest.approx(expected)
 
 
 def test_each_input_is_listed_once_with_its_source(tmp_path):

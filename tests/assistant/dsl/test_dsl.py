@@ -55,6 +55,30 @@ def test_programs_give_their_value(text, value):
     assert execute(parse(text)) == value
 
 
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("ln(exp(2.718281828459045, 3))", 3),
+        ("irr(-100, 10, 110)", 0.1),
+        ("irr(-100, 0, 81)", -0.1),
+        ("irr(-100, 50, 50)", 0),
+        ("annuity_rate(10, 60, 1000, 1000)", 0.06),
+        ("annuity_rate(360, 1073.6432460242797, 200000, 0)", 0.05 / 12),
+        ("annuity_rate(2, 0, 100, 81)", -0.1),
+        ("normal(quantile(95%))", 0.95),
+        ("quantile(0.975)", 1.959964),
+    ],
+)
+def test_financial_functions_give_their_value(text, value):
+    assert execute(parse(text)) == pytest.approx(value)
+
+
+@given(st.floats(-0.5, 3), st.lists(st.floats(1, 1e6), min_size=1, max_size=30))
+def test_the_irr_is_the_rate_at_which_the_flows_were_priced(rate, flows):
+    price = sum(flow / (1 + rate) ** year for year, flow in enumerate(flows, 1))
+    assert execute(Call("irr", tuple(map(Number, (-price, *flows))))) == pytest.approx(rate, abs=1e-7)
+
+
 def test_a_comparison_is_yes_or_no():
     assert execute(parse("greater(2, 1)")) is True
     assert execute(parse("greater(1, 1)")) is False
@@ -69,6 +93,12 @@ def test_a_comparison_is_yes_or_no():
         ("multiply(1e300, 1e300)", "too large"),
         ("exp(-8, 0.5)", "root of a negative"),
         ("greater(2, 1), add(#0, 1)", "yes/no"),
+        ("ln(0)", "above zero"),
+        ("quantile(1.5)", "between 0 and 100%"),
+        ("irr(100, 50)", "no single result"),
+        ("irr(-100, 230, -132)", "no single result"),
+        ("irr(-1e-300, 1e300)", "no rate"),
+        ("annuity_rate(1e300, -5, 100, 0)", "no rate|too large"),
     ],
 )
 def test_a_program_without_a_result_is_explained(text, reason):
@@ -130,6 +160,7 @@ def test_numbers_are_never_written_with_an_exponent():
         ("divide(1, subtract(2, 2))", "divide(3, subtract(2, 2))", False),
         ("subtract(5, 3)", "subtract(3, 5)", False),
         ("add(2, 2)", "multiply(2, 2)", False),
+        ("irr(-5, 2, 4)", "irr(-5, 4, 2)", False),
         ("exp(2, 4)", "exp(4, 2)", False),
         ("const_100", "100", False),
     ],

@@ -58,3 +58,45 @@ def test_a_key_may_begin_with_the_name_of_a_function():
 def test_an_incomplete_formula_is_refused(text):
     with pytest.raises(TieoutError, match="not a complete formula"):
         parse_formula(text)
+
+
+@pytest.mark.parametrize("text", ["-" * 5000 + "a", "a" + "+a" * 33, "abs(" * 5000 + "a" + ")" * 5000], ids=len)
+def test_a_formula_past_the_nesting_limit_is_refused(text):
+    with pytest.raises(TieoutError, match="more than 32"):
+        parse_formula(text)
+
+
+@pytest.mark.parametrize("link", ["{0} + {0}", "{0} + cash"])
+def test_a_chain_of_definitions_cannot_grow_without_limit(link):
+    glossary, name = GLOSSARY, "revenue"
+    with pytest.raises(TieoutError, match="Simplify it"):
+        for at in range(40):
+            term = glossary.define(f"link{'z' * at}", link.format(name))
+            glossary, name = glossary.with_terms([term]), term.name
+
+
+PIECES = [
+    *"()+-*/^,.% ",
+    "cash",
+    "revenue",
+    "max(",
+    "ln(",
+    "sum(",
+    "average",
+    "days",
+    "1",
+    "1e9",
+    "less",
+    "of",
+    "é",
+    "\0",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=12).map(" ".join))
+def test_any_text_is_a_formula_or_is_refused_in_one_line(text):
+    for read in (parse_formula, lambda typed: GLOSSARY.define("cushion", typed).formulas[0]):
+        try:
+            assert isinstance(read(text), Apply | Const | Ref)
+        except TieoutError as error:
+            assert "\n" not in str(error)

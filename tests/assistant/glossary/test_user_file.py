@@ -22,6 +22,11 @@ def test_a_saved_definition_is_loaded_again_and_the_last_one_wins(file):
     assert not load_glossary().terms["net_debt"].user_defined
 
 
+def test_a_file_pasted_with_no_break_spaces_reads_like_a_clean_one(file):
+    file.write_text(ENTRY.replace(" ", "\N{NO-BREAK SPACE}"), encoding="utf-8")
+    assert load_glossary(file).terms["user_cushion"].written == ("cash - payables",)
+
+
 def test_saving_keeps_what_the_user_wrote_and_may_build_on_it(file):
     file.write_text(ENTRY.replace("\n", "\r\n"), encoding="utf-8-sig")
     term = save_definition(file, "cushion margin = cushion / revenue")
