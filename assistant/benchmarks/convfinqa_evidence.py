@@ -11,7 +11,7 @@ from assistant.catalogue.line import Line
 from assistant.catalogue.retrieval import Clue, WordIndex
 from assistant.dsl import Call, Number, Program, ProgramError, parse, steps_of
 from assistant.explain import answer
-from assistant.expression import Expression, Operand, Operation, fact_operand
+from assistant.expression import Expression, Operand, Operation, Source, fact_operand
 from assistant.language.words import content_words
 from assistant.turn import Turn
 from index.report import NUMBER, RATIO, Fact, Report
@@ -64,14 +64,16 @@ class Page:
     def facts_for(self, number: Number) -> list[Fact]:
         return [] if number.is_constant else [fact for fact in self.report.facts if _prints(fact, number.value)]
 
-    def worked(self, question: str, program: Program) -> Turn:
-        """A program from elsewhere as an answer with steps. An operand is the first fact that prints it."""
+    def worked(self, question: str, program: Program, meant: Sequence[Source] = ()) -> Turn:
+        """A program as an answer with steps. A figure that is printed twice is the one `meant`, or else the first."""
 
         def expression(node: Program) -> Expression:
             if isinstance(node, Call):
                 return Operation(node.operator, tuple(map(expression, node.arguments)))
-            if facts := self.facts_for(node):
-                return replace(fact_operand(self.report, facts[0]), value=node.value, unit=NUMBER, scale=1)
+            if found := [fact_operand(self.report, fact) for fact in self.facts_for(node)]:
+                return replace(
+                    max(found, key=lambda each: each.source in meant), value=node.value, unit=NUMBER, scale=1
+                )
             return Operand(node.value, constant=node.is_constant)
 
         return answer(question, expression(program))

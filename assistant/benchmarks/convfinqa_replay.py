@@ -20,6 +20,7 @@ from assistant.benchmarks.solutions import Amount, SolutionStep, split_steps
 from assistant.benchmarks.step_scores import USUAL_TOLERANCES, Alignment, align, percent, step_scores
 from assistant.dsl import Number, parse, to_tokens
 from assistant.dsl.parser import END
+from assistant.expression import Source
 from assistant.systems.shipped import shipped
 from assistant.systems.system import System, talk_of
 from assistant.turn import Turn
@@ -39,14 +40,14 @@ class TurnResult:
     @cached_property
     def gold(self) -> Turn | None:
         program = gold_program(self.record, self.number)
-        return self.page.worked(self.turn.question, program) if program else None
+        return self.page.worked(self.turn.question, program, self.turn.sources) if program else None
 
     @cached_property
     def alignment(self) -> Alignment | None:
-        """Both sides' steps are rendered from their programs, so a submission scores as its replay did."""
+        """Both sides' steps are rendered from their programs, with earlier answers written out as the gold's are."""
         if not self.gold:
             return None
-        ours, gold = _steps(_worked(self.page, self.turn.question, self.tokens)), _steps(self.gold)
+        ours, gold = _steps(_worked(self.page, self.turn.question, self.tokens, self.turn.sources)), _steps(self.gold)
         value, wanted = self.mark.value, self.mark.gold_answer
         if isinstance(value, float) and isinstance(wanted, float):
             right = Amount(value).agrees(Amount(wanted), USUAL_TOLERANCES.answer)
@@ -152,9 +153,9 @@ def _result(record: Record, number: int, page: Page, turn: Turn, tokens: Sequenc
     return TurnResult(record.turn_id(number), turn, tuple(tokens), mark(record, number, tokens), record, number, page)
 
 
-def _worked(page: Page, question: str, tokens: Sequence[str]) -> Turn:
+def _worked(page: Page, question: str, tokens: Sequence[str], meant: Sequence[Source] = ()) -> Turn:
     try:
-        return page.worked(question, submitted(tokens)[-1])
+        return page.worked(question, submitted(tokens)[-1], meant)
     except TieoutError:
         return Turn(question, question, "not_found", "No valid program was given.")
 

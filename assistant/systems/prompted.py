@@ -113,7 +113,7 @@ def _figures(candidates: Sequence[Candidate]) -> Iterator[str]:
         if _is_constant(candidate):
             continue
         expression, wording, origin = candidate.expression, candidate.wording, _origin(candidate)
-        if origin != above:
+        if expression and origin != above:
             yield f"[{(above := origin)}]"
         if expression is None:
             words = " ".join((wording.company, *wording.section, *wording.row, *wording.column)).strip()
@@ -127,7 +127,7 @@ def _origin(candidate: Candidate) -> str:
     if candidate.turn is not None:
         return f"the answer to question {candidate.turn + 1}"
     if not isinstance(root, Operand):
-        return "worked out from the report" if root else "missing"
+        return "worked out from the report"
     if not root.source:
         return "stated in the question"
     return f"{root.source.report}, page {root.source.page}: {' '.join(root.source.text.split())[:CONTEXT]}"

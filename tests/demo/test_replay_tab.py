@@ -87,7 +87,7 @@ def test_a_loaded_file_outlives_a_reload_until_it_is_removed(page, convfinqa_rec
 
 
 def test_a_finchain_problem_shows_its_steps_aligned_with_the_gold_ones(page, tmp_path):
-    question = "Current assets are $600 and current liabilities are $400. What is the current ratio?"
+    question = "What is 600 / 400?"
     solution = "Step 1: <b>Current assets</b> = $600\nStep 2: Current ratio = 600 / 400 = 1.5"
     load(page, tmp_path / "ratios.jsonl", {"question": question, "solution": solution, "level": "Basic"})
     steps = page.get_by_label("The steps, aligned")

@@ -7,8 +7,8 @@ import tieout
 
 PROBLEMS = [
     {
-        "question": "Current assets are $600 and current liabilities are $400. What is the current ratio?",
-        "solution": "Step 1: Current ratio = current assets / current liabilities = 600 / 400 = 1.5",
+        "question": "What is 600 + 400?",
+        "solution": "Step 1: 600 + 400 = 1000",
         "level": "Basic",
     },
     {"question": "Is optimism catching?", "solution": "Step 1: No, it is not.", "level": "Advanced"},
@@ -49,7 +49,7 @@ def test_finchain_is_answered_in_steps_or_declined_and_its_predictions_score_the
     (scores,) = cli("replay", "finchain", "set", "--predictions", "out.jsonl", "--report", "m.html", *options).records
     solved, declined = (json.loads(line)["output"] for line in Path("out.jsonl").read_text().splitlines())
     assert solved.startswith("Step 1: ")
-    assert "\nFinal answer: 1.5" in solved
+    assert solved.endswith("\nFinal answer: 1,000")
     assert declined.endswith("Final answer: none")
     assert (scores["by_domain"]["ratios"]["fac"], scores["by_level"]["Basic"]["fac"], scores["unanswered"]) == (
         50,

@@ -205,6 +205,14 @@ def test_gold_facts_hide_the_rest_of_the_page_from_the_model(load, convfinqa_rec
     assert [replay_records(records, gold_facts=gold).results[0].turn.value for gold in (False, True)] == [480, 310]
 
 
+def test_steps_name_the_row_that_was_pointed_at_when_another_has_the_same_figure(load, convfinqa_record):
+    convfinqa_record["table"][1][1] = "310"
+    convfinqa_record["annotation"] = {"dialogue_break": ["what were operating costs in 2021?"], "turn_program": ["310"]}
+    (result,) = replay_records(load([convfinqa_record])).results
+    assert result.alignment.ours[0].text.startswith("Operating costs")
+    assert result.alignment.chaineval == 1
+
+
 def test_the_report_of_misses_gives_each_a_cause_and_keeps_the_page_as_text(load, convfinqa_record):
     convfinqa_record["table"][1][0] = "<script>net revenue"
     (record,) = load([convfinqa_record])
