@@ -13,6 +13,8 @@ from index.errors import TieoutError
 from index.read import Pdf
 from index.store import Entry
 
+ReportName = Entry | Path | str
+
 
 def expanded(path: Path | str) -> Path:
     return Path(expanduser(path))  # noqa: PTH111

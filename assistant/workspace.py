@@ -4,8 +4,6 @@ Wherever a report is asked for, its entry, id, name (in any case, with or withou
 """
 
 import os
-import re
-import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -15,14 +13,15 @@ from typing import TYPE_CHECKING
 from platformdirs import user_data_path
 
 from assistant import corrections
-from assistant.expression import Operand, Source
+from assistant.conversation import ANSWERING, Conversation, checked_question
+from assistant.expression import Operand
 from assistant.glossary import Glossary, Term, load_glossary, save_definition
 from assistant.history import History, Summary
-from assistant.report_names import expanded, find_entry, path_meant, pdfs_at
+from assistant.report_names import ReportName, expanded, find_entry, path_meant, pdfs_at
 from assistant.turn import Turn
 from index.errors import TieoutError
 from index.report import Period, Report
-from index.store import Entry, Failure, Library
+from index.store import Entry, Failure, Library, Progress
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -35,12 +34,8 @@ if TYPE_CHECKING:
     from assistant.routing.router import Router
     from index.search import Search
 
-ReportName = Entry | Path | str
-Progress = Callable[[str, int, int], None]  # a report's name, pages read, pages in all
-MAX_QUESTION_LENGTH = 5000  # characters; a question wrapped in a page of instructions is half that
-# What pasting brings along: colour codes, odd spaces, control characters and bytes that are no text.
-_UNSEEN = re.compile(r"\x1b\[[0-9;]*m|[^\S\n]|[\x00-\x08\x0e-\x1f\x7f\u200b\ufeff\ud800-\udfff]")
-_ANSWERING = threading.RLock()  # all workspaces share the models, whose tokenizers are not thread-safe
+
+__all__ = ["Conversation", "Progress", "ReportName", "Workspace", "checked_question", "default_home"]
 
 
 def default_home() -> Path:
@@ -60,7 +55,7 @@ class Workspace:
 
     def warm_up(self) -> None:
         """Loads the models, so that the first question does not wait for them."""
-        with _ANSWERING:
+        with ANSWERING:
             from assistant import dialogue
 
             dialogue.warm_up()
@@ -145,8 +140,11 @@ class Workspace:
 
     def overview(self, report: ReportName) -> list[Turn]:
         """Its key figures and ratios, each traceable like any answer."""
-        with _ANSWERING:
-            return self._dialogue([self.entry(report)], ()).overview()
+        from assistant.catalogue.companies import Companies
+        from assistant.overview import key_figures
+
+        companies = Companies([self.report(report)], self.glossary())
+        return [turn for name in companies.reports for turn in key_figures(companies.calculator(name))]
 
     def suggestions(self, reports: Sequence[ReportName] | None = None) -> list[str]:
         """Opening questions that those reports, or the whole library, can answer."""
@@ -170,7 +168,7 @@ class Workspace:
 
     def replay(self, records: Sequence["Record"], progress: Callable[[int, int], None] | None = None) -> "Replay":
         """ConvFinQA conversations, which take their turn at the model like any question."""
-        with _ANSWERING:
+        with ANSWERING:
             from assistant.benchmarks.convfinqa_replay import replay_records
 
             return replay_records(records, progress)
@@ -182,7 +180,7 @@ class Workspace:
         """Saves a definition such as "net debt = total debt - cash" for every later question."""
         return save_definition(self.glossary_file, definition)
 
-    def start(self, reports: Sequence[ReportName] | ReportName | None = None, save: bool = True) -> "Conversation":
+    def start(self, reports: Sequence[ReportName] | ReportName | None = None, save: bool = True) -> Conversation:
         """A new conversation on those reports; None covers the whole library, and an empty list no report."""
         history = self._history if save else History(None)
         return Conversation(self, history, history.create(self._ids(reports)))
@@ -190,7 +188,7 @@ class Workspace:
     def conversations(self) -> list[Summary]:
         return self._history.summaries()
 
-    def conversation(self, conversation_id: int) -> "Conversation":
+    def conversation(self, conversation_id: int) -> Conversation:
         return Conversation(self, self._history, self._history.summary(conversation_id).id)
 
     @cached_property
@@ -229,88 +227,5 @@ class Workspace:
         return [entry.id for entry in self.obtain(_several(reports))]
 
 
-class Conversation:
-    """A handle: each call reads and writes the saved state, so any number may point at one conversation.
-
-    Turns are numbered from 0.
-    """
-
-    def __init__(self, workspace: Workspace, history: History, conversation_id: int) -> None:
-        self.id = conversation_id
-        self._workspace = workspace
-        self._history = history
-
-    @property
-    def summary(self) -> Summary:
-        return self._history.summary(self.id)
-
-    @property
-    def title(self) -> str:
-        return self.summary.title
-
-    @property
-    def turns(self) -> list[Turn]:
-        return self._history.turns(self.id)
-
-    @property
-    def reports(self) -> list[Entry]:
-        """Those that it covers and that are still in the library."""
-        entries, ids = {entry.id: entry for entry in self._workspace.reports()}, self.summary.report_ids
-        return [entries[each] for each in (entries if ids is None else ids) if each in entries]
-
-    def ask(self, question: str) -> Turn:
-        question = checked_question(question)
-        return self._change(lambda turns: [*turns, self._workspace._answer(self.reports, turns, question)])[-1]
-
-    def keep(self, turn: Turn) -> None:
-        """Adds an answer that is already worked out, such as a key figure, for later questions to build on."""
-        self._change(lambda turns: [*turns, turn])
-
-    def suggestions(self) -> list[str]:
-        """Follow-ups that can be answered."""
-        with _ANSWERING:
-            return self._workspace._dialogue(self.reports, self.turns).suggestions()
-
-    def swap_operand(self, turn: int, old: Operand | Source, new: Operand) -> list[Turn]:
-        """`new` is one of the turn's `runners_up`, or from `Workspace.operand_at`. Returns all turns, recomputed."""
-        return self._change(lambda turns: corrections.swap_operand(turns, turn, old, new))
-
-    def edit_formula(self, turn: int, formula: str) -> list[Turn]:
-        """`formula` is an edited `Turn.program`. Returns all turns, recomputed."""
-        return self._change(lambda turns: corrections.edit_formula(turns, turn, formula))
-
-    def cover(self, reports: Sequence[ReportName] | None) -> None:
-        """Chooses the reports for later questions; None is the whole library."""
-        self._history.cover(self.id, self._workspace._ids(reports))
-
-    def rename(self, title: str) -> None:
-        self._history.rename(self.id, title)
-
-    def delete(self) -> None:
-        self._history.delete(self.id)
-
-    def export(self, path: Path | str) -> Path:
-        """The ending chooses the format: .xlsx, .md or .html."""
-        from assistant.export import export
-
-        return export(self.title, self.turns, expanded(path))
-
-    def _change(self, change: Callable[[list[Turn]], list[Turn]]) -> list[Turn]:
-        with _ANSWERING:
-            before = self.turns
-            after = change(list(before))
-            self._history.save(self.id, before, after)
-        return after
-
-
 def _several(reports: Sequence[ReportName] | ReportName) -> Sequence[ReportName]:
     return [reports] if isinstance(reports, ReportName) else reports
-
-
-def checked_question(question: str) -> str:
-    if len(question) > MAX_QUESTION_LENGTH:
-        raise TieoutError(f"The question is longer than {MAX_QUESTION_LENGTH:,} characters; shorten it.")
-    question = _UNSEEN.sub(" ", question).strip()
-    if not question:
-        raise TieoutError('The question is empty; type one, such as "What was revenue?"')
-    return question

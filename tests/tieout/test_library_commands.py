@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+import tieout
+
 HEAVY = {"torch", "gradio", "sympy", "transformers", "assistant.dialogue"}
 
 
@@ -105,3 +107,28 @@ def test_compare_prints_a_table_or_traced_cells_and_exports(cli, sample_pdf):
 
 def test_a_numeric_answer_does_not_wait_for_the_passage_model(sample_pdf):
     assert "sentence_transformers" not in imported_by("ask", "--report", sample_pdf, "What were net sales in 2025?")
+
+
+def test_an_open_workspace_such_as_the_apps_follows_what_commands_do_beside_it(sample_pdf):
+    def command(*arguments):
+        subprocess.run([sys.executable, "-m", "tieout", *arguments], check=True, capture_output=True)
+
+    conversation = tieout.Workspace().start()
+    assert conversation.reports == []
+    command("add", sample_pdf)
+    assert conversation.ask("What were net sales in 2025?").value == 4820e6
+    command("reread", "annual report")
+    command("rename", "annual report", "Renamed")
+    command("conversations", "1", "--rename", "Sales")
+    turn = conversation.ask("And in 2024?")
+    assert (turn.value, turn.sources[0].report, conversation.title) == (4342e6, "Renamed", "Sales")
+    command("remove", "renamed")
+    assert conversation.ask("What were net sales in 2023?").kind == "not_found"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's resource limits")
+def test_a_question_beyond_the_limit_is_refused_within_little_memory_and_time():
+    Path("long.txt").write_text("What was revenue in 2025 " * 1_000_000)
+    capped = ["bash", "-c", 'ulimit -d 500000 -t 5; exec "$@"', "-", sys.executable, "-m", "tieout"]
+    done = subprocess.run([*capped, "batch", "long.txt"], capture_output=True, text=True)
+    assert done.stderr == "Conversation 1: The question is longer than 5,000 characters; shorten it.\n"

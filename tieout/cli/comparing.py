@@ -47,4 +47,6 @@ def _say_table(grid: "Grid") -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     aligners = [str.ljust] * len(grid.label_headings) + [str.rjust] * len(grid.cell_headings)
     for at, row in enumerate(rows):
-        say("  ".join(align(*cell) for align, *cell in zip(aligners, row, widths, strict=True)), bold=not at)
+        say(
+            "  ".join(align(text, width) for align, text, width in zip(aligners, row, widths, strict=True)), bold=not at
+        )
