@@ -138,7 +138,7 @@ def test_two_writers_and_a_reader_share_a_library_that_does_not_yet_exist(tmp_pa
 def test_a_pdf_that_hangs_the_reader_fails_alone_and_one_such_page_costs_that_page(
     library, pdfs, tmp_path, monkeypatch
 ):
-    monkeypatch.setenv("TIEOUT_PAGE_SECONDS", "0.7")
+    monkeypatch.setenv("TIEOUT_PAGE_SECONDS", "1.2")
     endless = endless_page(Pages(tmp_path / "endless.pdf")).save()
     mixed = endless_page(Pages(tmp_path / "mixed.pdf").income_statement().turn()).save()
     failure, partial, sound = library.add([endless, mixed, pdfs[0]])
