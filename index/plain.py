@@ -15,6 +15,7 @@ from index.report import Location, Passage, Profile, Report, Table
 
 CURRENCY = "USD"
 CAPTION_SENTENCES = 2  # the scale is often a sentence of its own, after the one that introduces the table
+_AMOUNT_AT_END = re.compile(r"\$ ?\d[\d,.]*(?: [mb]illion)?$|\d[\d.]*%$")
 _PROSE = ProseSetting(Calendar(), CURRENCY, liberal=True)
 
 
@@ -39,7 +40,7 @@ def plain_report(name: str, before: Sequence[str], grid: Sequence[Sequence[str]]
         name=name,
         pages=1,
         profile=Profile(currency=CURRENCY),
-        tables=(Table(here, title),),
+        tables=(Table(here, title, stub=table.stub),),
         passages=tuple(Passage(here, sentence) for sentence in sentences),
         facts=tuple(tie_out(facts)),
     )
@@ -53,7 +54,7 @@ def _grid(lines: list[list[str]]) -> Grid:
     headers = lines[:depth]
     columns = [" ".join(line[at] for line in headers if at < len(line)).strip() for at in range(1, width + 1)]
     stub = " ".join(line[0] for line in headers).strip()
-    rows = [Row("") for _ in headers] + [_row(line, width) for line in lines[depth:]]
+    rows = [_amounts_in_header(line) for line in headers] + [_row(line, width) for line in lines[depth:]]
     return Grid(1, [*columns, stub], rows, stub)
 
 
@@ -68,6 +69,12 @@ def _is_header(line: list[str], first: bool) -> bool:
     one_note = len(set(cells)) == 1 and "(" in cells[0]
     distinct_years = len(set(cells)) == len(cells) > 1 and all(map(is_year, cells))
     return not line[0] or one_note or distinct_years
+
+
+def _amounts_in_header(line: list[str]) -> Row:
+    """A table's first row is at times run into its header: "2008 $ 4716"."""
+    cells = [Cell(at, found[0]) for at, text in enumerate(line[1:]) if (found := _AMOUNT_AT_END.search(text))]
+    return Row(line[0] if cells else "", cells)
 
 
 def _row(line: list[str], width: int) -> Row:

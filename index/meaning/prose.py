@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from index.meaning.blocks import NO_BOX, Text
@@ -25,7 +26,8 @@ _REFERENCE = re.compile(
     r"(?:[\d.()a-d]+(?:,| and| to| through| or|, and) )*$"
 )
 _SENTENCE_END = re.compile(r"(?<!\b[a-z])(?<!\bno)(?<!\binc)(?<!\bvs)(?<!\bdec)(?<!\brs)\. (?=[^\d(])|[•▪●]")
-_LIST_GAP = re.compile(r"(?: per (?:\w+ )?share| shares)? ?(?:,|,? ?and) ?(?:approximately |about )?")
+_LIST_GAP = re.compile(r"(?: per (?:\w+ )?share| (?!and|or)[a-z]+)? ?(?:,|,? ?and) ?(?:approximately |about )?")
+_MOVED_FROM = re.compile(r"\b(?:increase|decrease|decline|grew|rose|fell|improve)(?:(?!\brang|\bfrom\b).)* from $")
 _RANGE_GAP = re.compile(r" ?(?:to|and|[-–]) ?")
 _DATE_GAP = re.compile(r" ?(?:,|,? ?and) ?(?:fiscal )?")
 _CLAUSE_BREAK = re.compile(
@@ -224,6 +226,13 @@ def _date_numbers(sentence: str, numbers: list[_Number], mentions: list[_Mention
     for at, number in enumerate(numbers):
         limit = numbers[at + 1].start if at + 1 < len(numbers) else len(sentence)
         number.when = number.when or _nearest(sentence, number, limit, mentions, standing)
+    for old, new in pairwise(numbers):
+        if sentence[old.end : new.start] == " to " and _MOVED_FROM.search(sentence, 0, old.start):
+            # "Sales rose in 2020 from $4m to $5m": both are spoken of under the later period.
+            said_before = any(mention.end <= old.start for mention in mentions)
+            when = old.when if said_before else new.when
+            if when and when.year and not when.day and when.months not in (3, 6, 9):
+                old.when, new.when = when._replace(year=when.year - 1), when
 
 
 def _lists(sentence: str, numbers: list[_Number]) -> list[list[_Number]]:

@@ -29,6 +29,9 @@ def dated(sentence):
             "Costs were $24 and $39 for the three and six months ended June 30, 2023, respectively.",
             [(24, "Q2 FY2023"), (39, "6 months to Q2 FY2023")],
         ),
+        ("The increase in 2020 from $4 million to $5 million was planned.", [(4e6, "FY2019"), (5e6, "FY2020")]),
+        ("Fees increased and ranged from $4 to $5 in 2020.", [(4, "FY2020"), (5, "FY2020")]),
+        ("Output was 24 tons and 77 tons in 2020 and 2019.", [(24, "FY2020"), (77, "FY2019")]),
         ("We issued $300 million of notes due 2031 under the 2017 Plan.", [(3e8, None)]),
     ],
 )
