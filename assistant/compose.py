@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from assistant.candidates.situation import Candidate
 from assistant.explain import evaluate
-from assistant.explain.programs import without_abs
+from assistant.explain.programs import SERIES, arguments_of, without_abs
 from assistant.expression import Expression, Operand, Operation, operands
 from assistant.moves import MOVES, SEGMENT_MOVES, SPAN_MOVES, Plan
 from assistant.units import unit_of
@@ -88,6 +88,8 @@ def _make(move: str, arguments: list[Expression], spread: Spread | None) -> Expr
     first, second = arguments[:2]
     match move:
         case "growth":
+            if spread and _differ_in_length(first, second):
+                raise Senseless("Growth is between periods of one length.")
             # Across zero, dividing by a negative base would show a recovery as a fall.
             recovered = spread is not None and evaluate(second) < 0 <= evaluate(first)
             return apply("divide", apply("subtract", first, second), apply("abs", second) if recovered else second)
@@ -102,7 +104,14 @@ def _make(move: str, arguments: list[Expression], spread: Spread | None) -> Expr
             return average(arguments)
         case "total":
             return add_up(arguments)
+        case "beside" | "by_segment":
+            return apply(SERIES, *(part for each in arguments for part in arguments_of(each, SERIES) or (each,)))
     return apply(EXTREMES.get(move, move), *arguments)
+
+
+def _differ_in_length(first: Expression, second: Expression) -> bool:
+    periods = [without_abs(each).period for each in (first, second)]
+    return len({period.months for period in periods if period and period.months}) > 1
 
 
 def _compound_growth(first: Expression, second: Expression) -> Operation:

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from assistant.catalogue.catalogue import KEY_PARTS
+from assistant.catalogue.catalogue import FILLING, KEY_PARTS, plain_row
 from assistant.catalogue.companies import Companies
 from assistant.catalogue.line import LOOKING_AHEAD, Line, scope_key, unit_kind
+from assistant.catalogue.sentences import MOVING
+from assistant.catalogue.table_lines import CHANGE
 from assistant.explain.programs import behind
 from assistant.expression import Expression, Operation, operands
 from assistant.focus import figures_in, subjects
@@ -13,7 +15,8 @@ from assistant.language.amounts import wanted_units
 from assistant.language.question import Question
 from assistant.language.words import Words, is_content, stem, stems
 from assistant.moves import LOOKUP
-from assistant.turn import Turn
+from assistant.repairs import PER_SHARE
+from assistant.turn import Presentation, Turn
 from index.report import NUMBER, RATIO
 
 FOCUS_TURNS = 6
@@ -25,6 +28,9 @@ COMPARING = frozenset(
         "better worse stronger weaker bigger smaller vs versus yoy above below beat exceed double triple halve climb"
     )
 )
+MOVEMENT = frozenset(map(stem, (*MOVING, *CHANGE, "grow", "rise", "fall", "impact", "effect", "yoy")))
+ASKING_WHETHER = frozenset("was were is are did does has".split())
+ASKING_MORE = frozenset("or how what which there you disclose disclosed give report reported".split())
 PARENT_WORDS = frozenset(("parent", "standalone", "guarantor", "unconsolidated"))
 
 
@@ -46,10 +52,12 @@ class Coverage:
     def contradicts(self, turn: Turn) -> bool:
         """It has none of the items and segments named, or is not in the kind of unit asked for."""
         assert turn.expression
-        uses, units = list(self._uses(turn.expression)), wanted_units(self._question.words)
+        question = self._question
+        uses, units = list(self._uses(turn.expression)), wanted_units(question.words, question.presentation)
         wrong_unit = turn.kind == "number" and bool(units) and unit_kind(turn.unit) not in units
         spans_periods = len({figure.when for figure in figures_in(turn.expression)}) > 1
         unasked = turn.kind == "boolean" and turn.move != LOOKUP and spans_periods and not self._compares()
+        unasked = unasked or (turn.kind in ("number", "series") and self._wants_yes_or_no())
         return wrong_unit or unasked or self._is_someone_elses(turn.expression) or (bool(uses) and not any(uses))
 
     def loose_ends(self, expression: Expression) -> int:
@@ -63,6 +71,10 @@ class Coverage:
         twice = any(
             parts & terms and parts <= self._named for parts in map(self._inputs, terms)
         )  # a name and its gloss
+        # A row that is a glossary item of its own merely shares words with the one named.
+        mistaken = (
+            bool(self._named) and not terms and all(line.rank is not None and not _is_term(line) for line in lines)
+        )
         root = behind(expression)
         by_a_rate = (
             isinstance(root, Operation)
@@ -72,11 +84,22 @@ class Coverage:
         )
         return (
             by_a_rate
+            + mistaken
             + twice
             + left_out
             + len({*question.companies} - {"", *owners})
             + sum(map(self._is_uncalled_for, lines))
         )
+
+    def is_a_namesake(self, line: Line) -> bool:
+        """It has a statement row's label and other figures, and nothing in the conversation points at it."""
+        owner = self._companies.owner(line.key)
+        if not owner or _is_term(line) or line in self._recent or not self._has_a_statement_twin(line):
+            return False
+        twins = owner.catalogue.statement_rows[plain_row(line)]
+        shared = [(line.cells[at], twin.cells[at]) for twin in twins for at in line.cells.keys() & twin.cells.keys()]
+        differ = all(abs(ours[0].fact.value) != abs(theirs[0].fact.value) for ours, theirs in shared)
+        return bool(shared) and differ and unit_kind(line.unit) == unit_kind(twins[0].unit)
 
     def rests_on_a_guess(self, expression: Expression) -> bool:
         """It takes over a line from a question that was never settled, or from before one that went unanswered."""
@@ -117,6 +140,11 @@ class Coverage:
         )
         return any(scope <= self._said_loosely and scope.isdisjoint(words) and scope != {"other"} for scope in siblings)
 
+    def _wants_yes_or_no(self) -> bool:
+        words = [self._question.words[at] for at in self._question.asking_positions]
+        opens = any(word in ASKING_WHETHER for word in words[:1]) and self._question.presentation == Presentation()
+        return opens and ASKING_MORE.isdisjoint(words)
+
     def _compares(self) -> bool:
         """ "Did they pay dividends?" is not "did they pay more?"."""
         question = self._question
@@ -138,6 +166,7 @@ class Coverage:
         terms = {line.term for line in lines}
         # A metric covers its parts where they only spell it out: "EBITDA (operating income plus D&A)".
         spelled_out = [key for key in terms if key in self._known_terms or self._inputs(key) <= self._named]
+        spelled_out += [key for key in terms if key in PER_SHARE.values()]
         spelled_out += [line.term for line in own if _is_term(line)]
         terms |= {part for key in spelled_out for each in self._inputs(key) for part in (each, *self._inputs(each))}
 
@@ -150,6 +179,8 @@ class Coverage:
             parts = self._inputs(key)
             is_variant = any(term.startswith(key) and not self._said_loosely.isdisjoint(ENDING_WORDS) for term in terms)
             yield key in terms or is_variant or is_in_labels(question.terms, key) or (bool(parts) and parts <= terms)
+        if any(question.words[at] == "margin" and not question.terms[at] for at in question.asking_positions):
+            yield "margin" in words or any(line.term == "revenue" or line.unit == RATIO for line in lines)
         for key in {question.segments[at] for at in question.asking_positions} - {""}:
             yield any(key in map(scope_key, line.scopes) for line in lines) or is_in_labels(question.segments, key)
 
@@ -163,6 +194,8 @@ class Coverage:
         if _is_term(line):
             spoken = not self._said_loosely.isdisjoint(map(stem, _labels(line, with_context=True)))
             return not (spoken or line.term in self._known_terms or self._inputs(line.term) <= self._named != set())
+        if line.is_change and MOVEMENT.isdisjoint(self._said):
+            return True
         if line.is_forecast and LOOKING_AHEAD.isdisjoint(self._question.words) and not self._question.periods.periods:
             return True
         if self._has_a_statement_twin(line) or (line.parent_only and PARENT_WORDS.isdisjoint(self._question.words)):
@@ -172,11 +205,12 @@ class Coverage:
         return not (spoken or related or ("total" in line.row + line.column and not line.prose))
 
     def _has_a_statement_twin(self, line: Line) -> bool:
-        """A note reuses a statement's label, and nothing in the conversation points at the note."""
+        """A note or a sentence reuses a statement's label, and nothing in the conversation points at the note."""
         owner = self._companies.owner(line.key)
-        if not owner or line.statement or line.prose or line.row not in owner.catalogue.statement_rows:
+        if not owner or line.statement or plain_row(line) not in owner.catalogue.statement_rows:
             return False
-        setting = {*map(stem, line.column + line.section + line.context)} - {*map(stem, line.row)} - self._term_words
+        setting = {*map(stem, line.column + line.section + line.context)} - {*map(stem, (*line.row, *FILLING))}
+        setting -= self._term_words
         same_setting = any(o.scopes.keys() & line.scopes.keys() or o.context == line.context for o in self._recent)
         return self._said.isdisjoint(setting) and not same_setting
 

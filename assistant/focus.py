@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from assistant.catalogue.companies import Companies
-from assistant.compose import when_of
-from assistant.explain.programs import behind
+from assistant.compose import value_of, when_of
+from assistant.explain.programs import CHOICES, behind
 from assistant.expression import Expression, Operand
 from assistant.turn import Turn
 from assistant.when import When
@@ -29,15 +29,26 @@ def figures_in(expression: Expression) -> Iterator[Figure]:
             yield from figures_in(argument)
 
 
+def winner(expression: Expression) -> Expression:
+    """Of a choice, which is what later turns are about; anything else as it is."""
+    root = behind(expression)
+    if isinstance(root, Operand) or root.operator not in CHOICES:
+        return expression
+    return next((each for each in root.arguments if value_of(each) == value_of(root)), expression)
+
+
 def subjects(turn: Turn) -> list[Figure]:
     if turn.expression:
-        return list(figures_in(turn.expression))
+        others = figures_in(turn.expression) if turn.move in ("larger", "smaller") else ()
+        won = list(figures_in(winner(turn.expression)))
+        return won + [figure for figure in others if figure not in won]
     return [Figure(each.line, When.of(each.period) if each.period else None) for each in turn.sought]
 
 
 def period_in_focus(turns: Sequence[Turn]) -> When | None:
     """That of the latest answer. A period that turned out to be missing does not take the focus."""
-    return next(filter(None, (when_of(turn.expression) for turn in reversed(turns) if turn.expression)), None)
+    whens = (when_of(winner(turn.expression)) for turn in reversed(turns) if turn.expression)
+    return next(filter(None, whens), None)
 
 
 def figure_of(key: str, when: When | None, companies: Companies, turns: Sequence[Turn]) -> Expression | None:

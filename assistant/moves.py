@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 # Each move and the number of things that it takes.
 BENCHMARK_MOVES = {"add": 2, "subtract": 2, "multiply": 2, "divide": 2, "exp": 2, "greater": 2, "growth": 2}
-PAIR_MOVES = {"less": 2, "cagr": 2, "midpoint": 2, "larger": 2, "smaller": 2, "grow_by": 2, "shrink_by": 2}
+PAIR_MOVES = {"less": 2, "cagr": 2, "midpoint": 2, "larger": 2, "smaller": 2, "grow_by": 2, "shrink_by": 2, "beside": 2}
 SPAN_MOVES = {"mean": 1, "total": 1, "series": 1, "peak": 1, "trough": 1}
-SEGMENT_MOVES = {"top_segment": 1, "bottom_segment": 1}
+SEGMENT_MOVES = {"top_segment": 1, "bottom_segment": 1, "by_segment": 1}
 NO_FIGURE_MOVES = {"nothing": 0, "quote": 0}
 MOVES = BENCHMARK_MOVES | PAIR_MOVES | SPAN_MOVES | SEGMENT_MOVES | NO_FIGURE_MOVES
 LOOKUP = "lookup"

@@ -13,7 +13,7 @@ from assistant.explain.wording import listed
 from assistant.expression import Expression, Operand, fact_operand, operands
 from assistant.focus import Figure, figures_in
 from assistant.moves import SPAN_MOVES, Plan, first_move
-from assistant.repairs import as_meant, with_stated_multiple
+from assistant.repairs import as_meant, with_stated_multiple, with_stated_years
 from assistant.spread import Spreader
 from assistant.turn import Subject, Turn
 from assistant.when import When
@@ -42,7 +42,8 @@ def outcome(
         return _missing(question, move, Figure(missing.line, missing.when), companies)
     except TieoutError:
         return None
-    expression = with_stated_multiple(expression, move, situation.questions[-1])
+    for stated in (with_stated_multiple, with_stated_years):
+        expression = stated(expression, move, situation.questions[-1])
     periods_used = move in SPAN_MOVES or all(_uses(expression, readings, companies) for readings in situation.named[-1])
     if not periods_used or _repeats_itself(plan, situation):
         return None

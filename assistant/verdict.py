@@ -17,7 +17,9 @@ from assistant.turn import Reading, Subject, Turn
 SURE = 0.6  # the belief needed to give a figure
 CLOSE = 0.12  # the belief at which another reading is worth offering
 LOOSE_END_FACTOR = 0.1  # for each loose end that a plan has beyond the tidiest plan's
-RULED_OUT_WEIGHT = 0.2  # belief in plans that code ruled out still counts, in part, against the rest
+# Belief in plans that code ruled out still counts, in part, against the rest. This share gives the confidence that
+# best predicts a right answer on reports kept out of training.
+RULED_OUT_WEIGHT = 0.1
 SAME_FIGURE = 0.003  # one figure at two precisions, as in a table and in the text
 MOST_PLANS, MOST_READINGS, MOST_RUNNERS_UP = 20, 3, 5
 UNSURE = "I could not tell which figure that is. Try naming the line as the report prints it."
@@ -40,7 +42,9 @@ def decide(
     best = beliefs[0]
     figures = [belief for belief in beliefs if belief.turn.value is not None]
     guessed = best.turn.expression and coverage.rests_on_a_guess(best.turn.expression)
-    if best.turn.value is None or (best.weight >= SURE and not guessed):
+    if best.turn.value is None:  # a calculation that failed is nothing for later turns to build on
+        return replace(best.turn, confidence=best.weight, expression=None)
+    if best.weight >= SURE and not guessed:
         return replace(best.turn, confidence=best.weight, runners_up=tuple(_runners_up(best.turn, figures)))
     close = [belief.turn for belief in figures[:MOST_READINGS] if belief.weight >= CLOSE]
     if not close:

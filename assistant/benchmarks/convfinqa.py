@@ -9,6 +9,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, Field
 
+from assistant.benchmarks.damage import repaired
 from assistant.benchmarks.files import read_json
 from assistant.dsl import execute, parse
 from index.errors import TieoutError
@@ -133,7 +134,7 @@ def _record(name: str, items: Sequence[_Item], path: Path) -> Record:
         first.pre_text,
         first.table,
         first.post_text,
-        questions,
+        tuple(map(repaired, questions)),
         programs if any(programs) else (),
         answers if any(answer is not None for answer in answers) else (),
         tuple(source for source in (first.qa, first.qa_0, first.qa_1) if source),

@@ -1,41 +1,50 @@
-"""A ConvFinQA record as a one-page report, once the marks of its extraction are undone."""
+"""A ConvFinQA record as a one-page report."""
 
-import calendar
+import math
 import re
-from collections.abc import Callable
+from functools import lru_cache
 
 from assistant.benchmarks.convfinqa import Record
+from assistant.benchmarks.damage import IN_ANY_TEXT, ON_THE_PAGE, repaired
+from assistant.models.lexicon import shared_lexicon
 from index.plain import plain_report
 from index.report import Report
 
-REPAIRS: tuple[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]], ...] = (
-    # Negative figures and percentages are printed twice: "-746 ( 746 )", "5% ( 5 % )".
-    (re.compile(r"(-[\d.]+|[\d.]+%) \( [\d.]+(?: %)? \)"), r"\1"),
-    # Quotation marks and apostrophes became their code points.
-    (re.compile(r" 2019s\b"), "'s"),
-    (re.compile(r"\b201[cd]"), ""),
-    (re.compile(r"\b(jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec) \. "), r"\1 "),
-    (re.compile(r"(?<=[a-z] )([0-3]\d)(20[012]\d)\b"), r"\1 \2"),
-    (
-        re.compile(r"\b(0?[1-9]|1[0-2])/(\d\d?)/(?:20)?([012]\d)\b"),
-        lambda m: f"{calendar.month_name[int(m[1])]} {m[2]} 20{m[3]}",
-    ),
-    (re.compile(r"(?<=[a-z]{2})(?=20[012]\d\b)|(?<=\b20[012]\d)(?=[a-z]{3})"), " "),
-)
 DASHES = ("2013", "2014", "$ 2013", "$ 2014")  # the code points of the en and em dash
+LONG_WORD = re.compile(r"[a-z]{5,60}")
+SHORT_WORDS = frozenset("of in to on at by or as be".split())
+AFFIXES = frozenset("non sub pre ing able ables age ion ions ness less ted ers".split())
+SHORTEST_PART = 3  # letters; shorter ones turn up inside any word
 
 
 def page_report(record: Record) -> Report:
-    before, after = ([_repaired(text) for text in part] for part in (record.pre_text, record.post_text))
+    before, after = ([_text(text) for text in part] for part in (record.pre_text, record.post_text))
     grid = [[_cell(text, row and column) for column, text in enumerate(line)] for row, line in enumerate(record.table)]
     return plain_report(record.filename or record.id, before, grid, after)
 
 
+def _text(text: str) -> str:
+    return repaired(text, IN_ANY_TEXT + ON_THE_PAGE)
+
+
 def _cell(text: str, in_body: int) -> str:
-    return "—" if in_body and text in DASHES else _repaired(text)
+    if in_body and text in DASHES:
+        return "—"
+    return LONG_WORD.sub(lambda found: " ".join(_unglued(found[0])) or found[0], _text(text))
 
 
-def _repaired(text: str) -> str:
-    for damage, repair in REPAIRS:
-        text = damage.sub(repair, text)
-    return text
+@lru_cache(maxsize=10_000)
+def _unglued(word: str) -> tuple[str, ...]:
+    """The lines of a cell were joined without spaces. The commonest words that it falls into, if any.
+
+    The base model numbers its words from the commonest.
+    """
+    if _is_word(word):
+        return (word,)
+    heads = (word[:at] for at in range(2, len(word) - 1))
+    splits = [(head, *rest) for head in heads if _is_word(head) and (rest := _unglued(word[len(head) :]))]
+    return min(splits, key=lambda parts: sum(math.log(shared_lexicon().pieces(part)[0]) for part in parts), default=())
+
+
+def _is_word(word: str) -> bool:
+    return word in SHORT_WORDS or (len(word) >= SHORTEST_PART and word in shared_lexicon() and word not in AFFIXES)

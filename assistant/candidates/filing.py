@@ -1,6 +1,7 @@
 """Candidates from whole filings: the lines that search finds, in each period within reach."""
 
 import math
+import re
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from weakref import WeakKeyDictionary
@@ -8,16 +9,18 @@ from weakref import WeakKeyDictionary
 from assistant.candidates.common import UNLABELLED, constant_candidate, meaning_of, value_traits
 from assistant.candidates.lines import Found, find_lines
 from assistant.candidates.periods import PeriodTraits, periods_in_reach
-from assistant.candidates.situation import Candidate, Situation, Traits, Wording
+from assistant.candidates.situation import Candidate, Mode, Situation, Traits, Wording
 from assistant.catalogue.calculator import Calculator
 from assistant.catalogue.calendar import Readings, resolve
 from assistant.catalogue.catalogue import KEY_PARTS
 from assistant.catalogue.companies import Companies
 from assistant.catalogue.line import LOOKING_AHEAD, WHOLE, Line, fits_term, scope_key, unit_kind
+from assistant.catalogue.sentences import around, neighbours
 from assistant.compose import value_of, when_of
+from assistant.coverage import Coverage
 from assistant.explain.programs import behind, without_abs
 from assistant.expression import Earlier, Expression, Operand, Operation
-from assistant.focus import RESULT_KEY, Figure, figure_of, period_in_focus, subjects
+from assistant.focus import RESULT_KEY, Figure, figure_of, period_in_focus, subjects, winner
 from assistant.language.question import Question, read_question
 from assistant.language.words import content_words, is_content, split_words
 from assistant.models.lexicon import shared_lexicon
@@ -30,6 +33,10 @@ from index.search import Search
 MOST_RESULTS = 40  # the latest turns whose results can be pointed at
 MOST_COMPANIES = 4  # in one turn
 FOCUS_TURNS = 2
+EVERY_COMPANY = re.compile(
+    r"\b(?:both|companies|(?:which|each) (?:company|firm))\b"
+    r"|\b(?:who|whose|which one)\b.*\b(?:more|less|most|least|(?:high|low|larg|small|bigg|great|bett)(?:er|est))\b"
+)
 _wordings: WeakKeyDictionary[Line, Wording] = WeakKeyDictionary()
 
 
@@ -57,6 +64,8 @@ class FilingCandidates:
         latest = next(filter(None, map(subjects, reversed(turns))), [])
         known = [*named, *(owner.catalogue.company for each in latest if (owner := self.companies.owner(each.line)))]
         only = list(self.companies.reports) if len(self.companies.reports) == 1 else []
+        if not named and len(self.companies.reports) <= MOST_COMPANIES and EVERY_COMPANY.search(text.lower()):
+            return list(dict.fromkeys([*known, *(name for name, own in self.companies.reports.items() if own)]))
         return list(dict.fromkeys(known))[: max(2, min(len(named), MOST_COMPANIES))] or only
 
     def prepare(self, names: Sequence[str]) -> None:
@@ -64,31 +73,37 @@ class FilingCandidates:
         for name in names:
             catalogue = self.companies.calculator(name).catalogue
             catalogue.index, catalogue.speller(shared_lexicon()), catalogue.period_ends, catalogue.segment_names  # noqa: B018
+            catalogue.short_names  # noqa: B018
             for report in catalogue.reports:
                 self._search.rows(report.id, name, 1)
 
     def situation(self, texts: Sequence[str], turns: Sequence[Turn], names: Sequence[str]) -> Situation:
         """`texts` are the earlier questions and the new one, less any definitions; `names` are the companies."""
         calculators = [self.companies.calculator(name) for name in names]
-        questions = tuple(self._read(text, calculators[0]) for text in texts)
+        oldest = len(turns) - MOST_RESULTS
+        questions = tuple(self._read(text * (at >= oldest), calculators[0]) for at, text in enumerate(texts))
         named = tuple(self._named(question, turns[:at], calculators) for at, question in enumerate(questions))
-        used = [subjects(turn) for turn in turns]
+        used = [subjects(turn) if at >= oldest else [] for at, turn in enumerate(turns)]
         recent = [figure for figures in [each for each in used if each][: -FOCUS_TURNS - 1 : -1] for figure in figures]
         lines = list(dict.fromkeys(line for figure in recent if (line := self.companies.line(figure.line))))
-        in_focus = period_in_focus(turns)
+        in_focus = _carried_over(period_in_focus(turns), questions[-1], lines, calculators[0])
         whens = list(dict.fromkeys(when for when in (in_focus, *(f.when for f in recent[:4])) if when and in_focus))
         question, candidates = questions[-1], list[Candidate]()
+        coverage = Coverage(question, self.companies, turns)
         for calculator in calculators:
             own = resolve(question, calculator.catalogue, in_focus or calculator.catalogue.latest)
-            reach = periods_in_reach(own, question.periods.count, whens, calculator.catalogue.latest)
+            reach = periods_in_reach(own, question, whens, calculator.catalogue.latest)
             for line, found in find_lines(question, lines, calculator, self._search).items():
-                candidates += _line_candidates(line, found, reach, calculator, question)
+                if not coverage.is_a_namesake(line):
+                    candidates += _line_candidates(line, found, reach, calculator, question)
             if calculator is calculators[0]:
                 candidates += self._results(questions, turns, reach)
         candidates = _without_future_gaps(candidates, question, calculators[0].catalogue.latest, in_focus)
         candidates += [*_stated(question), replace(constant_candidate(0), meaning=stated_meaning(0))]
         meanings = (tuple(meaning_of_figure(self.companies.figure(*f), f) for f in figures) for figures in used)
-        return Situation(questions, tuple(candidates), tuple(t.move for t in turns), tuple(meanings), named, False)
+        return Situation(
+            questions, tuple(candidates), tuple(t.move for t in turns), tuple(meanings), named, Mode.FILINGS
+        )
 
     def _read(self, text: str, calculator: Calculator) -> Question:
         key = text, calculator.catalogue.company
@@ -96,7 +111,7 @@ class FilingCandidates:
             speller = calculator.catalogue.speller(shared_lexicon())
             companies = self.companies
             self._questions[key] = read_question(
-                text,
+                calculator.catalogue.short_names.as_printed(text),
                 companies.glossary,
                 companies.latest_year,
                 companies.names,
@@ -108,26 +123,27 @@ class FilingCandidates:
     def _named(
         self, question: Question, turns: Sequence[Turn], calculators: Sequence[Calculator]
     ) -> tuple[Readings, ...]:
-        focus = period_in_focus(turns)
+        focus = period_in_focus(turns) if question.periods.periods else None
         each = [resolve(question, c.catalogue, focus or c.catalogue.latest) for c in calculators]
         return tuple(tuple(dict.fromkeys(sum(readings, ()))) for readings in zip(*each, strict=True))
 
     def _results(
         self, questions: Sequence[Question], turns: Sequence[Turn], reach: PeriodTraits
     ) -> Iterator[Candidate]:
-        answered = [at for at, turn in enumerate(turns) if turn.expression][-MOST_RESULTS:]
+        answered = [at for at, turn in enumerate(turns) if turn.expression and at >= len(turns) - MOST_RESULTS]
         for at in answered:
             turn, key = turns[at], f"{RESULT_KEY}{at}"
             assert turn.expression
-            root, when, value = behind(turn.expression), when_of(turn.expression), value_of(turn.expression)
+            result = winner(turn.expression)
+            root, when, value = behind(result), when_of(result), value_of(result)
             line = self.companies.line(root.line)
             asked = tuple(filter(is_content, questions[at].words))[:12]
             wording = _wording(line) if line else Wording(content_words(turn.resolved)[:12], context=asked)
             traits = {"result": 1, "unusable": math.isnan(value), "ratio": turn.unit == RATIO, **value_traits(value)}
-            meaning = _meaning(turn.expression, value, Figure(key, when))
+            meaning = _meaning(result, value, Figure(key, when))
             traits |= reach.get(when, {}) if when else {}
             yield Candidate(
-                turn.expression if turn.readings else Earlier(at, turn.expression),
+                result if turn.readings else Earlier(at, result),
                 value,
                 meaning,
                 wording,
@@ -141,6 +157,15 @@ class FilingCandidates:
                 for other in (other for other in reach if other != when):
                     figure = figure_of(key, other, self.companies, turns)
                     yield _candidate(figure, Figure(key, other), wording, reach[other] | repeat)
+
+
+def _carried_over(focus: When | None, question: Question, lines: Sequence[Line], calculator: Calculator) -> When | None:
+    """A whole new question on another company does not inherit a period that its reports do not cover."""
+    company = calculator.catalogue.company
+    moves_on = company in question.companies and any(question.terms)
+    if moves_on and lines and not lines[0].key.startswith(company + KEY_PARTS):
+        return focus if calculator.figure(calculator.term_line("net_income"), focus) else None
+    return focus
 
 
 def _without_future_gaps(
@@ -224,7 +249,9 @@ def _wording(line: Line) -> Wording:
         }
         scope = scope_key(next(iter(line.scopes), WHOLE))
         company = line.key.partition(KEY_PARTS)[0]
-        _wordings[line] = Wording(line.row, line.column, line.section, line.context, line.term, company, scope, traits)
+        labels = (line.row, line.column, line.section, line.context)
+        beside = neighbours(*around(*line.first)) if line.prose and line.first else ()
+        _wordings[line] = Wording(*labels, line.term, company, scope, traits, neighbours=beside)
     return _wordings[line]
 
 

@@ -20,6 +20,7 @@ TERM_ROUNDS = (3, 1)
 FOCUS_WEIGHT = 0.6  # of the words of the line in focus, beside those of the question
 BY_MEANING, LINES_PER_ROW, NEAR_IN_MEANING = 4, 2, 0.45
 MOST_SCOPES = 3
+MAKING_MONEY = frozenset("profit profitable unprofitable money black red loss lose losing".split())
 SURE_SHARE = 0.9  # lines that score this near the best are worth declining on when they lack a period
 
 
@@ -77,8 +78,8 @@ def _starts_a_label(question: Question, at: int) -> bool:
 
 
 def _rounded_twins(whole: Line, calculator: Calculator) -> Iterator[Line]:
-    """Tables that print a ratio rounded, where it can be worked out exactly."""
-    for line in calculator.catalogue.of_term.get(whole.term, ()):
+    """Tables and sentences that print a ratio rounded, where it can be worked out exactly."""
+    for line in (line for line in calculator.catalogue.lines if line.term == whole.term):
         pairs = [(line.at(when)[0].fact.value, calculator.figure(whole, when)) for when in line.whens]
         gaps = [abs(printed - value_of(exact)) for printed, exact in pairs if exact]
         if line is not whole and gaps and max(gaps) <= WHOLE_PERCENT_ROUNDING:
@@ -123,7 +124,7 @@ def _lines_for_terms(
     near = [line.term for each in rounds for line, _ in term_index(calculator.glossary).best(each, TERM_ROUNDS)]
     loose = {stem(clue.word) for clue in clues if not clue.term}
     near = [key for key in near if not loose.isdisjoint(map(stem, said_words(calculator.glossary.terms[key])))]
-    wanted = dict.fromkeys((*named, *(line.term for line in focus), *near))
+    wanted = dict.fromkeys((*named, *(line.term for line in focus), *near, *_implied_terms(question, focus)))
     terms = [term for term in wanted if term in calculator.glossary.terms]
     scopes = [
         *_named_scopes(clues, catalogue.scopes),
@@ -152,6 +153,16 @@ def _lines_for_terms(
             line = calculator.term_line(term, scope)
             if catalogue.printed(term, scope) or is_reported(line):
                 yield line
+
+
+def _implied_terms(question: Question, focus: Sequence[Line]) -> Iterator[str]:
+    """Those that a question needs without naming them: a margin is on sales, and making money is net income."""
+    if focus and "margin" in question.words:
+        yield "revenue"
+    if "per" in question.words and any(line.term == "net_income" for line in focus[:1]):
+        yield from ("eps_diluted", "eps_basic")
+    if not MAKING_MONEY.isdisjoint(question.words):
+        yield "net_income"
 
 
 def _named_scopes(clues: Sequence[Clue], scopes: dict[Scope, str]) -> list[Scope]:

@@ -4,12 +4,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from assistant.catalogue.calendar import Readings
+from assistant.language.question import Question
 from assistant.when import When
 
 PeriodTraits = dict[When, dict[str, float]]
 
 
-def periods_in_reach(named: Sequence[Readings], count: int | None, focus: Sequence[When], latest: When) -> PeriodTraits:
+def periods_in_reach(
+    named: Sequence[Readings], question: Question, focus: Sequence[When], latest: When
+) -> PeriodTraits:
     """`focus` has the period in focus first, and then the others that the latest turns used."""
     reach: PeriodTraits = defaultdict(dict)
     default = focus[0] if focus else latest
@@ -29,11 +32,11 @@ def periods_in_reach(named: Sequence[Readings], count: int | None, focus: Sequen
         reach[when] |= {}
     for base in named[0] if len(named) == 1 else () if named else (default,):
         reach[base.years_back()]["before named" if named else "before default"] = 1
-        if base.months == 3:
+        if base.months == 3 and "same quarter" not in " ".join(question.words):
             reach[base.quarters_back()]["quarter before named"] = 1
         if base.quarter < 4:
             reach[When(base.year - 1)]["last year end"] = 1
-        if count:
+        if count := question.periods.count:
             reach[base.years_back(count)]["counted back"] = 1
     if focus and not named:
         reach[default.years_back(-1)] |= {}

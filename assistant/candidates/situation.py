@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
+from enum import IntEnum
 
 from assistant.expression import Expression
 from assistant.language.question import Question
@@ -11,7 +12,13 @@ from assistant.when import When
 Traits = Mapping[str, float]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+class Mode(IntEnum):
+    FILINGS = 0
+    PAGE = 1  # replay: figures are not in base units, and only the benchmark's moves are open
+    LONE_QUESTION = 2  # the same, but one question does all the steps that a conversation would spread over turns
+
+
+@dataclass(frozen=True, slots=True, eq=False, weakref_slot=True)
 class Wording:
     """How a candidate is labelled. All the periods of a line share one."""
 
@@ -23,6 +30,8 @@ class Wording:
     company: str = ""
     scope: str = ""  # the segment or other part of the company that it covers
     traits: Traits = field(default_factory=dict)
+    nearby: Words = ()  # weaker clues: the sentence before, the table's corner cell, the label's initials
+    neighbours: Words = ()  # in prose, the two words on either side, small ones included
 
 
 @dataclass(slots=True, eq=False)
@@ -36,6 +45,7 @@ class Candidate:
     line: str = ""
     place: tuple[Hashable, int, int] = (None, -1, -1)  # table or passage, row, column
     turn: int | None = None  # whose result it is
+    scale: float = 0  # of the printed figure, on a benchmark's page
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,4 +55,8 @@ class Situation:
     moves: tuple[str, ...]  # the first move of each earlier turn
     subjects: tuple[tuple[Hashable, ...], ...]  # the meanings that each earlier turn used
     named: tuple[tuple[tuple[When, ...], ...], ...]  # for each question and period named, its readings
-    as_printed: bool  # replay: figures are not in base units, and only the benchmark's moves are open
+    mode: Mode
+
+    @property
+    def as_printed(self) -> bool:
+        return self.mode != Mode.FILINGS

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import reduce
 
 from assistant.catalogue.catalogue import KEY_PARTS, Catalogue
 from assistant.catalogue.line import BALANCE, WHOLE, Line, Scope, unit_kind
@@ -10,6 +11,7 @@ from assistant.catalogue.retrieval import said_words
 from assistant.compose import add_up, apply, average, constant, value_of
 from assistant.expression import Expression, Operation, fact_operand
 from assistant.glossary import Apply, Const, Formula, Glossary, Ref, Term
+from assistant.glossary.formula import references
 from assistant.language.words import content_words
 from assistant.when import When
 from index.meaning.sections import SECTION_JOINER
@@ -138,7 +140,7 @@ class Calculator:
     def _derived(self, term: Term, line: Line, scope: Scope, when: When, seen: Seen) -> Expression | None:
         on_closing = None if term.user_defined else self.glossary.terms.get(term.key + ENDING_VARIANT)
         for formula in (*term.formulas, *(on_closing.formulas if on_closing else ())):
-            result = self._work_out(formula, scope, when, seen | {term.key})
+            result = self._work_out(self._without_parts_of_parts(formula, scope), scope, when, seen | {term.key})
             definition = f"{term.name} = {self.glossary.in_words(formula)}"
             if isinstance(result, Operation) and not result.label:
                 unit = term.unit if term.unit in NAMED_UNITS else ""
@@ -148,6 +150,15 @@ class Calculator:
             if result:
                 return result
         return None
+
+    def _without_parts_of_parts(self, formula: Formula, scope: Scope) -> Formula:
+        """Where the balance sheet has one optional part of a sum, another that only a note has is inside that one."""
+        terms = list(_summed(formula))
+        lines = {each: self.term_line(next(references(each))) for each in terms if _is_optional(each)}
+        if scope or not any(line.statement == "balance" for line in lines.values()):
+            return formula
+        kept = [each for each in terms if each not in lines or lines[each].statement or not lines[each].cells]
+        return reduce(lambda total, each: Apply("add", (total, each)), kept)
 
     def _work_out(self, formula: Formula, scope: Scope, when: When, seen: Seen) -> Expression | None:
         def part(of: Formula, at: When = when) -> Expression | None:
@@ -198,6 +209,13 @@ class Calculator:
         if len(rows) < 2 or any(line.row[:1] == ("total",) for line in rows):
             return None
         return add_up([figure for line in rows if (figure := self._printed(line, when))])
+
+
+def _summed(formula: Formula) -> Iterator[Formula]:
+    if isinstance(formula, Apply) and formula.operator == "add":
+        yield from (term for argument in formula.arguments for term in _summed(argument))
+    else:
+        yield formula
 
 
 def _is_optional(formula: Formula) -> bool:

@@ -60,4 +60,5 @@ def _ending_on(period: NamedPeriod, catalogue: Catalogue) -> list[When]:
         return [When(year, quarter, period.months or 3 * quarter)]
     to_date, last_quarter = When(year, quarter, 3 * quarter), When(year, quarter, 3)
     readings = [to_date, last_quarter] if quarter == 4 else [last_quarter, to_date]
-    return readings if period.day else [*readings, When(year)]  # "in June 2021" may date an event in that year
+    # "In June 2021" may date an event in that year, fiscal or calendar.
+    return readings if period.day else [*readings, When(year), When(asked.year)]

@@ -7,10 +7,11 @@ from datetime import date
 from functools import cached_property
 
 from assistant.catalogue.consolidated import mark_stated_in_prose
-from assistant.catalogue.line import WHOLE, Line, Scope, scope_key
+from assistant.catalogue.line import PLACES, WHOLE, Line, Scope, scope_key
 from assistant.catalogue.merging import TELLING_DIGITS, merge_across_reports, merge_within_report
 from assistant.catalogue.prose_lines import prose_lines
 from assistant.catalogue.retrieval import WordIndex, said_words
+from assistant.catalogue.short_names import ShortNames
 from assistant.catalogue.table_lines import table_lines, without_period
 from assistant.glossary import Glossary, Term, load_glossary
 from assistant.language.names import Names
@@ -28,6 +29,7 @@ NOT_A_SEGMENT = frozenset(
     )
 )
 SHOUTING = re.compile(r"\b(?=[A-Z ,&]*[A-Z]{5})[A-Z]{2,}(?:[ ,&]+[A-Z]{2,})+\b")  # several words, not an acronym
+FILLING = frozenset("expense expenses cost costs".split())  # a label means the same with or without them
 KEY_PARTS = "|"
 LONGEST_PRINTED_NAME = 48  # characters; past that the glossary's name reads better than the row's
 
@@ -82,11 +84,25 @@ class Catalogue:
             words = split_words(self.scopes[scope])
             return " ".join(dict.fromkeys(word for word in words if stem(word) in scope or word == "and"))
 
-        return Names((name(scope), scope_key(scope)) for scope in self.segments)
+        names = [(name(scope), scope_key(scope)) for scope in self.segments]
+        # "China" is "Greater China" where no other name of two words ends so.
+        places = [(full.split()[-1], key) for full, key in names if len(full.split()) == 2]
+        counts = Counter(word for word, _ in places)
+        return Names([*((word, key) for word, key in places if stem(word) in PLACES and counts[word] == 1), *names])
 
     @cached_property
-    def statement_rows(self) -> set[Words]:
-        return {line.row for line in self.lines if line.statement and not line.qualified}
+    def short_names(self) -> ShortNames:
+        everyday = {word for term in load_glossary().terms.values() for word in said_words(term)}
+        names = {scope: self.scopes[scope] for scope in self.segments}
+        return ShortNames(self.reports, names, {*stems(self.company), *map(stem, everyday)})
+
+    @cached_property
+    def statement_rows(self) -> dict[Words, list[Line]]:
+        lines = defaultdict(list)
+        for line in self.lines:
+            if line.statement and not line.qualified and plain_row(line):
+                lines[plain_row(line)].append(line)
+        return dict(lines)
 
     def twins(self, line: Line) -> list[Line]:
         """Lines that print the same figures under like words. They may have periods that this one lacks."""
@@ -161,6 +177,10 @@ class Catalogue:
         if line.term and not line.prose:
             self.of_term[line.term].append(line)
             self.scopes |= {scope: name for scope, name in line.scopes.items() if scope not in self.scopes}
+
+
+def plain_row(line: Line) -> Words:
+    return tuple(word for word in line.row if word not in FILLING)
 
 
 def _telling_figures(line: Line) -> Iterator[Hashable]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from assistant.language.words import Words
+from assistant.language.words import Words, stems
 from assistant.when import When
 from index.report import PER_SHARE, Fact, Period, Report, Statement
 
@@ -12,6 +12,13 @@ WHOLE: Scope = frozenset()
 BALANCE = 0
 FORECAST = frozenset("expect expects expected anticipate anticipates guidance outlook forecast plan".split())
 LOOKING_AHEAD = FORECAST | frozenset("guide guided guiding target next will projected estimated range midpoint".split())
+LOOKING_AHEAD |= frozenset("due matures mature maturing maturities scheduled".split())
+PLACES = frozenset(
+    stems(
+        "us uk america americas europe emea asia apac pacific africa china japan canada canadian mexico germany france "
+        "india australia brazil latam international domestic foreign world countries"
+    )
+)
 ADJUSTED = frozenset(
     ["adjusted", "nongaap", "organic", "core", "forma", "underlying", "constant", "comparable", "excluding", "managed"]
 )

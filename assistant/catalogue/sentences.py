@@ -49,6 +49,11 @@ def around(report: Report, fact: Fact) -> tuple[str, str]:
     return SENTENCE_END.split(text[max(0, start - 400) : start])[-1], SENTENCE_END.split(text[end : end + 200])[0]
 
 
+def neighbours(before: str, after: str) -> Words:
+    """The two words on either side of a number; empty where the sentence has none."""
+    return (*("", "", *split_words(before))[-2:], *(*split_words(after), "", "")[:2])
+
+
 def prose_words(report: Report, fact: Fact) -> tuple[Words, Words, Words]:
     """The words that lead up to a number, those that follow it, and those of its sentence."""
     before, after = (tuple(w for w in content_words(side) if not w[0].isdigit()) for side in around(report, fact))

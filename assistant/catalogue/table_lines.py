@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from assistant.catalogue.line import ADJUSTED, Line, Printing, Scope, fits_term, slot_of
+from assistant.explain.wording import capitalised
 from assistant.glossary import Glossary
 from assistant.language.names import term_names
 from assistant.language.words import content_words, split_words, stem, stems
@@ -13,7 +14,9 @@ from index.meaning.periods import DATE, LENGTH
 from index.meaning.sections import SECTION_JOINER
 from index.report import Fact, Report, Table
 
-TITLE_WORDS, LONGEST_STUB = 24, 6
+TITLE_WORDS, LONGEST_STUB, LONGEST_SUBJECT = 24, 6, 9
+INTRODUCING = re.compile(r"^\W*(?:.*\b(?:table|schedule)(?: below)? \w+s )?(?:(?:the|our) )*", re.IGNORECASE)
+AS_FOLLOWS = re.compile(r" (?:is|are|was|were|will|consist\w*|for each|for the|over the)\b")
 PARENT_ACCOUNTS = re.compile(r"\b(?:parent|guarantor|company (?:financial statements|balance sheet))", re.IGNORECASE)
 STUB_NOISE = re.compile(r"\b(?:except|millions?|thousands?|amounts|notes?)\b", re.IGNORECASE)
 # Nobody calls a row by the side of the balance sheet that it is on.
@@ -98,11 +101,12 @@ def _terms_of_totals(
 def _line(row: str, section: str, column: str, unit: str, table: Table, glossary: Glossary, of_total: str) -> Line:
     heading = table.headings[-1] if table.headings else ""
     context = (STATEMENT_NAMES.get(table.statement or "", ""), *table.headings[-2:])
+    subject = "" if row or column or section else _subject_of(table.title)
     words = (*content_words(" ".join(context)), *content_words(table.title)[-TITLE_WORDS:])
     line = Line(
-        row or column or section or heading,
+        row or column or section or subject or heading,
         unit,
-        content_words(row),
+        content_words(row or subject),
         content_words(column.replace("%", " percent ")),
         content_words(section),
         tuple(word for word in dict.fromkeys(words) if not word[0].isdigit()),
@@ -130,8 +134,16 @@ def _line(row: str, section: str, column: str, unit: str, table: Table, glossary
     if line.term and (scope := scope_of(*qualifiers)):
         line.scopes[scope] = ", ".join(qualifiers)
     qualifiers += [stub] * (not line.term and not ADJUSTED.isdisjoint(split_words(stub)))
-    line.label = _label(line, [part for part in qualifiers if part and part != line.label], heading, glossary)
+    line.label = subject or _label(
+        line, [part for part in qualifiers if part and part != line.label], heading, glossary
+    )
     return line
+
+
+def _subject_of(title: str) -> str:
+    """A schedule has only years for labels, and the sentence above it says what they are of."""
+    phrase = INTRODUCING.sub("", without_period(title).split(". ")[-1])
+    return capitalised(" ".join(AS_FOLLOWS.split(phrase)[0].split()[:LONGEST_SUBJECT]).strip(" ,:"))
 
 
 def _stub(table: Table) -> str:

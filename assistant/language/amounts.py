@@ -50,10 +50,10 @@ def stated_numbers(words: Words) -> Iterator[StatedNumber]:
             yield StatedNumber(at, number, number * SCALES.get(after, 1), TIMES if after == "x" else NUMBER)
 
 
-def wanted_units(words: Words) -> tuple[str, ...]:
+def wanted_units(words: Words, presentation: Presentation) -> tuple[str, ...]:
     """The kinds of unit that the answer may have; empty where the question does not say."""
     text = " ".join(words)
-    if WHAT_PERCENT.search(text) or wanted_presentation(words).scale in (PERCENT, BASIS_POINTS):
+    if WHAT_PERCENT.search(text) or presentation.scale in (PERCENT, BASIS_POINTS):
         return RATIO, TIMES
     return (NUMBER, SHARES, DAYS) if COUNTING.search(text) else ()
 

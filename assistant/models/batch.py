@@ -1,7 +1,7 @@
 """Pads situations, each with the start of a plan, into tensors."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from assistant.candidates.situation import Mode
 from assistant.models.features import MATCH_STEPS, Features
 from assistant.models.relations import RELATIONS
 from assistant.moves import BENCHMARK_MOVES, MOVES, Plan
@@ -27,19 +28,25 @@ class Batch:
     tags: Tensor  # R W TAGS
     match: Tensor  # R L CHANNELS W
     cover: Tensor  # R L COVERS
-    period_match: Tensor  # R P 2 W
+    pieces: Tensor  # R L LABEL_PARTS MOST_PIECES
+    period_match: Tensor  # R P PERIOD_MATCHES W
     wordings: Tensor  # R C; -1 is padding
     periods: Tensor  # R C
     traits: Tensor  # R C TRAITS
+    standing: Tensor  # R C STANDINGS
+    meanings: Tensor  # R C
     results: Tensor  # R C 3
     in_play: Tensor  # R C PAST_GROUPS*RELATIONS
     moves: Tensor  # R RECENT_TURNS
     summary: Tensor  # R SUMMARY
-    as_printed: Tensor  # R
+    mode: Tensor  # R
     closed: Tensor  # R MOVES+1: what may not be chosen
     previous: Tensor  # R S: the action before each step
     picks: Tensor  # R S C: the figure that it pointed at
     related: Tensor  # R S C PICKS*RELATIONS
+
+    def to(self, device: torch.device) -> "Batch":
+        return Batch(*(getattr(self, field.name).to(device) for field in fields(self)))
 
 
 def _padded(arrays: Sequence[NDArray[Any]], fill: int = 0) -> Tensor:
@@ -67,22 +74,25 @@ def batch_of(rows: Sequence[Row]) -> Batch:
                 related[row, step:, :, 1] = related[row, step - 1, :, 0]
                 related[row, step:, : len(marks), 0] = features.relations.to(marks)
     in_play = [np.unpackbits(features.in_play, 1, PAST_GROUPS * RELATIONS) for features, _ in rows]
-    as_printed = torch.tensor([features.as_printed for features, _ in rows])
+    mode = torch.tensor([features.mode.value for features, _ in rows])
     return Batch(
         _padded([features.frames.ages for features, _ in rows], -1),
         stacked("tags"),
-        stacked("match") / MATCH_STEPS,
+        stacked("match").float().mul_(1 / MATCH_STEPS),
         stacked("cover"),
+        stacked("pieces").long(),
         stacked("period_match"),
         stacked("wordings", -1),
         stacked("periods"),
         stacked("traits").float(),
+        _padded([features.relations.standing for features, _ in rows]),
+        _padded([features.relations.meanings for features, _ in rows]),
         stacked("results"),
         _padded(in_play).float(),
         stacked("moves"),
         stacked("summary"),
-        as_printed.long(),
-        as_printed[:, None] & torch.tensor([*(move not in BENCHMARK_MOVES for move in MOVES), False]),
+        mode,
+        (mode != Mode.FILINGS)[:, None] & torch.tensor([*(move not in BENCHMARK_MOVES for move in MOVES), False]),
         torch.from_numpy(previous),
         torch.from_numpy(picks),
         torch.from_numpy(related).flatten(3).float(),

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from assistant.candidates.page import CONSTANTS
-from assistant.candidates.situation import Candidate, Situation, Traits
+from assistant.candidates.page import CONSTANTS, LONGEST_SUM
+from assistant.candidates.situation import Candidate, Mode, Situation, Traits
 from assistant.language.question import Question
 from assistant.models.frames import MOST_PIECES, MOST_WORDS, Frames, Integers, frames_of
 from assistant.models.lexicon import START, Floats, shared_lexicon
-from assistant.models.matching import match_labels
+from assistant.models.matching import label_pieces, match_labels
 from assistant.models.relations import Marks, Relations
 from assistant.moves import LOOKUP, MOVES
 from assistant.when import When
@@ -38,6 +38,9 @@ TRAITS = (
     ),
     *("named", "named first", "named last", "named latest", "named earliest", "inherited", "before named"),
     *("quarter before named", "counted back", "default", "before default", "line default", "last year end", "annual"),
+    *("coarser than table", "finer scale asked", "coarser scale asked", "like a year", "listed", "quarter named"),
+    *("quarter clashes", "top of row", "bottom of row", "top of column", "bottom of column"),
+    *(f"sum of {count}" for count in range(2, LONGEST_SUM + 1)),
     *(f"rank {rank}" for rank in range(3)),
     *(f"scale {scale:g}" for scale in (1e3, 1e6, 1e9)),
     *(f"constant {value:g}" for value in CONSTANTS),
@@ -47,7 +50,7 @@ PAST_MOVES = ("", LOOKUP, *MOVES)
 TAGS = 6
 RECENT_TURNS = 3  # whose moves the decoder is told
 READ_TURNS = 6  # that the encoder reads; older results can still be pointed at
-SUMMARY = 13
+SUMMARY, PERIOD_MATCHES = 13, 3
 MATCH_STEPS = 100  # matches are kept as bytes, because training holds tens of thousands of turns
 
 
@@ -59,6 +62,7 @@ class Features:
     # per wording
     match: Bytes
     cover: Floats
+    pieces: NDArray[np.int16]
     # per period
     period_match: Floats
     # per candidate
@@ -70,7 +74,7 @@ class Features:
     relations: Relations
     moves: Integers
     summary: Floats
-    as_printed: bool
+    mode: Mode
     intent: int = -1  # known only for a simulated turn
 
 
@@ -98,6 +102,7 @@ def features_of(situation: Situation) -> Features:
         np.array(tags, np.float32).T,
         np.rint(match * MATCH_STEPS).astype(np.uint8),
         cover,
+        np.array([label_pieces(wording) for wording in wordings]),
         period_match,
         of_wording,
         np.array([whens.index(candidate.when) for candidate in candidates]),
@@ -107,7 +112,7 @@ def features_of(situation: Situation) -> Features:
         relations,
         np.array([PAST_MOVES.index(move) for move in (("",) * RECENT_TURNS + situation.moves)[-RECENT_TURNS:]]),
         _summary(questions[-1], match[:, -2:, ages == 0]),
-        situation.as_printed,
+        situation.mode,
     )
 
 
@@ -133,15 +138,15 @@ def _match_periods(
     named: Sequence[Sequence[Sequence[When]]],
     starts: Integers,
 ) -> tuple[Floats, Floats]:
-    """Which words name each period or the year after it, and which words name any period."""
-    match, dated = np.zeros((len(whens), 2, starts[-1]), np.float32), np.zeros(starts[-1], np.float32)
+    """Which words name each period, the year after it or the year before, and which words name any period."""
+    match, dated = np.zeros((len(whens), PERIOD_MATCHES, starts[-1]), np.float32), np.zeros(starts[-1], np.float32)
     for question, readings, start in zip(questions, named, starts, strict=False):
         dated[[start + 1 + at for at in question.settled_positions if at < MOST_WORDS]] = 1
         for period, meant in zip(question.periods.periods, readings, strict=True):
             at = [start + 1 + position for position in period.positions if position < MOST_WORDS]
             for row, when in enumerate(whens):
                 if when:
-                    match[row, :, at] = np.array([when in meant, when.years_back(-1) in meant]) / max(1, len(at))
+                    match[row, :, at] = np.array([when.years_back(n) in meant for n in (0, -1, 1)]) / max(1, len(at))
     return match, dated
 
 

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -14,8 +14,9 @@ from torch import Tensor
 
 from assistant.candidates.situation import Situation
 from assistant.models.batch import MOVE_NUMBERS, POINT, Row, batch_of
+from assistant.models.decoder import NEVER
 from assistant.models.features import TRAIT_COLUMNS, Features, features_of
-from assistant.models.network import FROZEN, NEVER, Network
+from assistant.models.network import FROZEN, Network
 from assistant.moves import MOVES, Action, Plan, Proposal, open_slots
 from index.errors import TieoutError
 
@@ -36,7 +37,8 @@ def search(network: Network, features: Features) -> list[Proposal]:
     beam: list[tuple[float, Plan]] = [(0.0, ())]
     done: list[tuple[float, Plan]] = []
     while beam:
-        chances = network(batch_of([(features, plan) for _, plan in beam]), said * len(beam))[:, -1].exp().numpy()
+        steps = network(batch_of([(features, plan) for _, plan in beam]), said * len(beam)).steps
+        chances = steps[:, -1].exp().cpu().numpy()
         grown = [
             (score + math.log(chance), (*plan, action))
             for (score, plan), row in zip(beam, chances, strict=True)
@@ -62,19 +64,32 @@ def _likeliest(features: Features, chances: np.ndarray) -> list[tuple[float, Act
     return sorted((option for option in options if option[0] > 0), key=lambda option: -option[0])[: BEAM_WIDTH + 2]
 
 
-def log_likelihoods(network: Network, rows: Sequence[Row], said: Sequence[Tensor]) -> Tensor:
-    """Of each whole plan, summed over the candidates that are the same figure."""
+def log_likelihoods(network: Network, rows: Sequence[Row], said: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
+    """Of each whole plan, and of its mean figure at a glance. Candidates that are the same figure are summed over."""
     chances = network(batch_of([(features, plan[:-1]) for features, plan in rows]), said)
-    right = np.zeros(chances.shape, np.bool_)
+    right = np.zeros(chances.steps.shape, np.bool_)
     for row, (features, plan) in enumerate(rows):
         for step, action in enumerate(plan):
             if isinstance(action, str):
                 right[row, step, MOVE_NUMBERS[action]] = True
             else:
                 right[row, step, POINT : POINT + len(features.wordings)] = features.relations.like(action)
-    marks = torch.from_numpy(right)
-    likelihoods: Tensor = (chances.masked_fill(~marks, NEVER).logsumexp(2) * marks.any(2)).sum(1)
-    return likelihoods
+    marks = torch.from_numpy(right).to(network.device)
+    figures = marks[..., POINT:]
+    glanced = _summed(chances.needed[:, None].expand_as(figures), figures) / figures.any(2).sum(1).clamp(min=1)
+    return _summed(chances.steps, marks), glanced
+
+
+@torch.inference_mode()
+def likeliest_of(network: Network, features: Features, odds: Mapping[Plan, float]) -> Plan:
+    """`odds` are what is known of each plan beforehand, as logarithms."""
+    said = network.encode([features.frames]) * len(odds)
+    likelihoods = log_likelihoods(network, [(features, plan) for plan in odds], said)[0].cpu()
+    return list(odds)[int((likelihoods + torch.tensor(list(odds.values()))).argmax())]
+
+
+def _summed(chances: Tensor, marks: Tensor) -> Tensor:
+    return (chances.masked_fill(~marks, NEVER).logsumexp(2) * marks.any(2)).sum(1)
 
 
 def save_weights(network: Network, path: Path) -> None:

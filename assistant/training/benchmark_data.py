@@ -12,11 +12,11 @@ from assistant.dsl import to_tokens
 from assistant.explain import to_program
 from assistant.models.network import Network
 from assistant.replay import replay
-from assistant.training.examples import Example, aligned, labelled
+from assistant.training.examples import Example, example_of, needs_a_model
 
 HELD_OUT_ONE_IN = 12
-ALIGN_AFTER = 0.3  # of the epochs: by then the model labels turns well enough to learn from them
-SINGLE_SHARE = 0.5  # of FinQA's lone questions per epoch; they are harder than turns and would crowd them out
+ALIGN_AFTER = 0.2  # of the epochs: by then the model labels turns well enough to learn from them
+LONE_SHARE = 0.7  # of the lone questions per epoch: they take longer to read than turns, and many repeat them
 
 
 def is_held_out(record: Record) -> bool:
@@ -25,15 +25,20 @@ def is_held_out(record: Record) -> bool:
 
 class BenchmarkLessons:
     def __init__(self, records: Sequence[Record]) -> None:
-        self._talks = [labelled(record) for record in records if record.programs and len(record.questions) > 1]
-        self._singles = [labelled(record) for record in records if record.programs and len(record.questions) == 1]
-        self._unlabelled = [record for record in records if not record.programs and record.source_programs]
+        self._talks: list[Example] = []
+        self._lone: list[Example] = []
+        self._unlabelled = [record for record in records if needs_a_model(record)]
+        self._learn([record for record in records if not needs_a_model(record)], None)
 
     def lessons(self, done: float, network: Network) -> list[Example]:
-        if done >= ALIGN_AFTER and self._unlabelled:
-            self._talks += [aligned(record, network) for record in self._unlabelled]
+        if done >= ALIGN_AFTER:
+            self._learn(self._unlabelled, network)
             self._unlabelled = []
-        return self._talks + random.sample(self._singles, math.ceil(SINGLE_SHARE * len(self._singles)))
+        return self._talks + random.sample(self._lone, math.ceil(LONE_SHARE * len(self._lone)))
+
+    def _learn(self, records: Sequence[Record], network: Network | None) -> None:
+        for record in sorted(records, key=lambda record: record.filename):
+            (self._talks if len(record.questions) > 1 else self._lone).append(example_of(record, network))
 
 
 def execution_accuracy(records: Sequence[Record], network: Network) -> float:

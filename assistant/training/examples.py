@@ -1,57 +1,73 @@
 """Benchmark conversations as training examples."""
 
 import math
-from collections.abc import Iterator, Sequence
-
-import torch
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 
 from assistant.benchmarks.convfinqa import Record
 from assistant.benchmarks.convfinqa_pages import page_report
 from assistant.candidates.page import PageCandidates
-from assistant.candidates.situation import Situation
+from assistant.candidates.situation import Mode, Situation
 from assistant.dsl import Call, Number, Program, ProgramError, parse
 from assistant.models.batch import Row
 from assistant.models.features import features_of
 from assistant.models.network import Network
-from assistant.models.pointer import LONGEST_PLAN, log_likelihoods
+from assistant.models.pointer import LONGEST_PLAN, likeliest_of
 from assistant.moves import BENCHMARK_MOVES, Action, Plan
-from assistant.replay import turn_for
+from assistant.replay import mode_for, turn_for
+from assistant.training.alignment import Options, giving, is_plain, next_options
 from assistant.turn import Turn
 
 Example = list[Row]  # the turns of one conversation, each with its right plan
+Offer = Callable[[Situation, Sequence[Program]], Options]  # for a turn, given the programs of those before it
 
 
-def labelled(record: Record) -> Example:
-    return _walk(record, [_programs([text]) for text in record.programs], None)
+def needs_a_model(record: Record) -> bool:
+    return not record.programs and not is_plain(_programs(record.source_programs), len(record.questions))
 
 
-def aligned(record: Record, network: Network) -> Example:
-    """Labels each turn with the part of the source programs that the model finds likeliest."""
+def example_of(record: Record, network: Network | None = None) -> Example:
+    """A turn with no program of its own gets the likeliest of those that the record leaves open."""
     sources = _programs(record.source_programs)
-    parts = list(dict.fromkeys(part for source in sources for part in _parts(source)))
-    return _walk(record, [*[parts] * (len(record.questions) - 1), sources[-1:]], network)
+
+    def offer(situation: Situation, chosen: Sequence[Program]) -> Options:
+        at = len(situation.moves)
+        if record.programs:
+            return dict.fromkeys(_programs([record.programs[at]]), 0.0)
+        if sources:
+            return next_options(sources, chosen, len(record.questions) - at)
+        answer = record.answers[at] if record.answers else None
+        values = [each.value for each in situation.candidates if "constant" not in each.traits]
+        return giving(answer, [*filter(math.isfinite, values), 100]) if isinstance(answer, float) else {}
+
+    return _walk(record, offer, network)
 
 
-def _walk(record: Record, options: Sequence[Sequence[Program]], network: Network | None) -> Example:
-    page = PageCandidates(page_report(record))
+@lru_cache(maxsize=2)  # records come page by page
+def _page(page: Record, mode: Mode) -> PageCandidates:
+    return PageCandidates(page_report(page), mode)
+
+
+def _walk(record: Record, offer: Offer, network: Network | None) -> Example:
+    bare = Record("", record.filename, record.pre_text, record.table, record.post_text, ())
+    page = _page(bare, mode_for(record.questions))
     rows: Example = []
     turns: list[Turn] = []
+    chosen: list[Program] = []
     results: dict[Program, int] = {}
-    for at, (question, programs) in enumerate(zip(record.questions, options, strict=True)):
+    for at, question in enumerate(record.questions):
         situation = page.situation(question, turns)
-        plans = {program: plan for program in programs if (plan := _plan(program, situation, results))}
+        options = offer(situation, chosen)
+        plans = {program: plan for program in options if (plan := _plan(program, situation, results))}
         if not plans:
             turns.append(Turn(question, question, "not_found", ""))
             continue
-        features, best = features_of(situation), next(iter(plans))
-        if network and len(plans) > 1:
-            with torch.inference_mode():
-                choices = [(features, plan) for plan in plans.values()]
-                best = list(plans)[
-                    int(log_likelihoods(network, choices, network.encode([features.frames]) * len(plans)).argmax())
-                ]
+        features, odds = features_of(situation), {plan: options[program] for program, plan in plans.items()}
+        plan = likeliest_of(network, features, odds) if network and len(odds) > 1 else max(odds, key=odds.__getitem__)
+        best = next(program for program in plans if plans[program] == plan)
         rows.append((features, plans[best]))
         turns.append(turn_for(question, plans[best], situation))
+        chosen.append(best)
         results[best] = at
     return rows
 
@@ -62,13 +78,6 @@ def _programs(texts: Sequence[str]) -> list[Program]:
         return [parse(text) for text in texts]
     except ProgramError:
         return []
-
-
-def _parts(program: Program) -> Iterator[Program]:
-    if isinstance(program, Call):
-        for argument in program.arguments:
-            yield from _parts(argument)
-    yield program
 
 
 def _plan(program: Program, situation: Situation, results: dict[Program, int]) -> Plan:

@@ -27,10 +27,12 @@ def is_held_out(report: Report) -> bool:
     return zlib.crc32(company_name(report).casefold().encode()) % HELD_OUT_ONE_IN == 0
 
 
-def simulated_lessons(folder: Path, report_ids: Sequence[str], count: int, seed: int) -> list[Example]:
+def simulated_lessons(folder: Path, report_ids: Sequence[str], count: int, validate: bool, seed: int) -> list[Example]:
     """Takes the library's folder, so that it can run in another process."""
     library = Library(folder)
-    talks = simulate([library.report(each) for each in report_ids], Search(library), count, seed, held_out=False)
+    talks = simulate(
+        [library.report(each) for each in report_ids], Search(library), count, seed, False if validate else None
+    )
     return [
         [
             (replace(features_of(situation), intent=intent_numbers().get(intent, -1)), plan)

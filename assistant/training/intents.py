@@ -28,8 +28,8 @@ def intent_numbers() -> dict[str, int]:
     return {name: number for number, name in enumerate(names)}
 
 
-def drills(turns: int, seed: int) -> Iterator[Drill]:
-    phrasing, glossary = Phrasing(Dice(seed), held_out=False), load_glossary()
+def drills(turns: int, seed: int, validate: bool) -> Iterator[Drill]:
+    phrasing, glossary = Phrasing(Dice(seed), False if validate else None), load_glossary()
     names = list(intent_numbers())
     weights = [len(wordings()[table][intent]) for table, intent in (name.split(".") for name in names)]
     companies, segments = (Names((name, name) for name in each) for each in (COMPANIES, SEGMENTS))
@@ -67,4 +67,4 @@ def _filling(slot: str, intent: str, phrasing: Phrasing, said: list[str]) -> str
         case "c" | "d":
             return COMPANIES[slot == "d"]
     made = {"k": phrasing.count(random.randint(2, 5)), "n": phrasing.amount(1e9)[0], "r": phrasing.rate()[0]}
-    return (made | {"m": str(random.randint(2, 12)), "s": SEGMENTS[1]}).get(slot, unlisted)
+    return (made | {"m": str(random.randint(2, 12)), "s": SEGMENTS[1], "u": SEGMENTS[0]}).get(slot, unlisted)

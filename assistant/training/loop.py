@@ -1,16 +1,18 @@
 """The training loop."""
 
 import random
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from itertools import groupby
 from operator import itemgetter
+from pathlib import Path
+from pickle import UnpicklingError
 from typing import TypeVar
 
 import torch
 from torch.nn.utils.rnn import pad_sequence
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
+from assistant.candidates.situation import Mode
 from assistant.models.features import Features
 from assistant.models.network import Network
 from assistant.models.pointer import log_likelihoods
@@ -22,18 +24,11 @@ from index.errors import TieoutError
 T = TypeVar("T")
 HEAD_RATE = 1.5e-3
 RATES = {"encoder": 1.2e-4, "cues": 1e-2}  # the one is pretrained; each row of the other is seldom used
-INTENT_WEIGHT, LABEL_MASKING = 0.4, 0.25
+INTENT_WEIGHT, GLANCE_WEIGHT, LABEL_MASKING = 0.4, 0.7, 0.25
 WARM_UP = 0.04  # of all steps
 TURNS_PER_STEP = 48
 TURNS_PER_PASS = 12  # turns of like size go through the decoder together, which keeps padding small
 AVERAGE_EVERY, AVERAGE_DECAY = 10, 0.97
-
-
-@dataclass(frozen=True, slots=True)
-class Epoch:
-    number: int
-    loss: float
-    network: Network  # the running average of the weights, which scores better than the latest
 
 
 def drill(network: Network, drills: Sequence[Drill]) -> None:
@@ -49,23 +44,50 @@ def drill(network: Network, drills: Sequence[Drill]) -> None:
         weight.requires_grad = True
 
 
-def fit(
-    network: Network, epochs: int, lessons: Callable[[int, Network], Sequence[Example]], pace: float = 1
-) -> Iterator[Epoch]:
-    """`lessons` gives an epoch's conversations; it may use the model so far to label them."""
-    optimizer = _optimizer(network, pace)
-    averaged = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(AVERAGE_DECAY))
-    average = averaged.module
-    assert isinstance(average, Network)
-    for epoch in range(epochs):
-        batches = _batches(lessons(epoch, average.eval()), lambda rows: len(rows[-1][0].frames.pieces))
-        network.train()
+class Run:
+    """The state of training, which can be saved after any epoch and taken up again."""
+
+    def __init__(self, network: Network, epochs: int, pace: float = 1) -> None:
+        self.done, self._epochs, self._network = 0, epochs, network
+        self._optimizer = _optimizer(network, pace)
+        self._averaged = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(AVERAGE_DECAY))
+        self._parts: list[torch.nn.Module | torch.optim.Optimizer] = [network, self._averaged, self._optimizer]
+
+    @property
+    def average(self) -> Network:
+        """The running average of the weights, which scores better than the latest."""
+        assert isinstance(self._averaged.module, Network)
+        return self._averaged.module.eval()
+
+    def epoch(self, lessons: Sequence[Example]) -> float:
+        """Returns the mean loss."""
+        batches = _batches(lessons, lambda rows: len(rows[-1][0].frames.pieces))
+        self._network.train()
         total = 0.0
         for at, batch in enumerate(batches):
-            total += _step(optimizer, _loss(network, batch), (epoch + at / len(batches)) / epochs)
+            progress = (self.done + at / len(batches)) / self._epochs
+            total += _step(self._optimizer, _loss(self._network, batch), progress)
             if at % AVERAGE_EVERY == 0 or at == len(batches) - 1:
-                averaged.update_parameters(network)
-        yield Epoch(epoch + 1, total / len(batches), average.eval())
+                self._averaged.update_parameters(self._network)
+        self.done += 1
+        return total / len(batches)
+
+    def save(self, path: Path, settings: str) -> None:
+        states = [part.state_dict() for part in self._parts]
+        partial = path.with_name(path.name + ".part")
+        torch.save({"settings": settings, "done": self.done, "states": states}, partial)
+        partial.replace(path)
+
+    def restore(self, path: Path, settings: str) -> None:
+        try:
+            saved = torch.load(path, self._network.device, weights_only=True)
+        except (OSError, RuntimeError, UnpicklingError):
+            raise TieoutError(f"There is no usable checkpoint at {path}; train without resuming.") from None
+        if saved["settings"] != settings:
+            raise TieoutError(f"{path} was made with other options; resume with the same: {saved['settings']}.")
+        for part, state in zip(self._parts, saved["states"], strict=True):
+            part.load_state_dict(state)
+        self.done = saved["done"]
 
 
 def _optimizer(network: Network, pace: float = 1) -> torch.optim.AdamW:
@@ -102,14 +124,14 @@ def _batches(conversations: Sequence[list[T]], length: Callable[[list[T]], int])
 
 def _intent_loss(network: Network, said: Sequence[torch.Tensor], turns: Drill) -> torch.Tensor:
     ages = pad_sequence([torch.from_numpy(frames.ages) for frames, _ in turns], True, -1)
-    wanted = torch.tensor([intent for _, intent in turns])
+    wanted = torch.tensor([intent for _, intent in turns], device=network.device)
     return torch.nn.functional.cross_entropy(network.intents(said, ages), wanted, ignore_index=-1, reduction="sum")
 
 
 def _hidden_words(turn: Features) -> Marks:
     """Hiding words that name a line keeps a conversation from being memorised by its subject."""
     labels = (turn.match[:, :2].max((0, 1)) > 0) & ~turn.tags[:, :4].any(1)
-    marks: Marks = labels & (torch.rand(len(labels)).numpy() < LABEL_MASKING / (1 if turn.as_printed else 3))
+    marks: Marks = labels & (torch.rand(len(labels)).numpy() < LABEL_MASKING / (3 if turn.mode == Mode.FILINGS else 1))
     return marks
 
 
@@ -120,4 +142,5 @@ def _loss(network: Network, rows: Example) -> torch.Tensor:
     order = sorted(range(len(rows)), key=lambda at: (len(rows[at][1]), len(rows[at][0].wordings)))
     passes = [order[start : start + TURNS_PER_PASS] for start in range(0, len(order), TURNS_PER_PASS)]
     likelihoods = [log_likelihoods(network, [rows[at] for at in each], [said[at] for at in each]) for each in passes]
-    return (INTENT_WEIGHT * intents - torch.cat(likelihoods).sum()) / TURNS_PER_STEP
+    plans, glances = (torch.cat(each).sum() for each in zip(*likelihoods, strict=True))
+    return (INTENT_WEIGHT * intents - plans - GLANCE_WEIGHT * glances) / TURNS_PER_STEP

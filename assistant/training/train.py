@@ -1,9 +1,10 @@
-"""Trains the program model on benchmark files and on conversations simulated from reports."""
+"""Trains the program model on benchmark files, on conversations simulated from reports, and on a user's own."""
 
 import multiprocessing
 import os
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,25 +12,35 @@ from tempfile import TemporaryDirectory
 
 import torch
 
-from assistant.benchmarks.convfinqa import Record, load_records
 from assistant.models.network import Network
 from assistant.models.pointer import load_weights, save_weights
 from assistant.training import benchmark_data, filing_data
 from assistant.training.examples import Example
 from assistant.training.intents import drills
-from assistant.training.loop import drill, fit
+from assistant.training.loop import Run, drill
+from assistant.training.own_data import own_lessons
 from assistant.training.simulator.conversations import has_statements, simulate
+from assistant.training.sources import Say, Sources
 from index.errors import TieoutError
 from index.report import Report
 from index.search import Search
 from index.store import Failure, Library
 
-SCORE_ONLY = ("dev", "test")  # how the benchmarks' files for scoring are named
-DRILLS_PER_CONVERSATION = 9  # questions, for each conversation of an epoch
+DRILLS_PER_CONVERSATION = 24  # questions, for each conversation of an epoch
 FURTHER_RATE = 0.4  # of the usual learning rates, when going on from trained weights
+SIMULATED_EPOCHS = 2  # that a simulated conversation is learnt in: it costs more to make than to learn
+OWN_REPEATS = 3  # in each epoch: a user's conversations are few beside the rest
 VALIDATION_TALKS = 200
 FEW_RECORDS = 100  # fewer are too few to spare any for validation
-Say = Callable[[str], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    epochs: int
+    conversations: int  # simulated anew for each epoch
+    seed: int
+    start: Path | None  # weights to go on from
+    validate: bool  # hold some pages, companies and wordings out, and score on them
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,78 +48,68 @@ class Trained:
     """Scores are in percent, on what was held out; None where there was nothing to hold out."""
 
     weights: Path
-    execution_accuracy: float | None
-    simulated: dict[str, float] | None
+    execution_accuracy: float | None = None
+    simulated: dict[str, float] | None = None
 
 
-def train(
-    data: Sequence[Path], out: Path, epochs: int, conversations: int, seed: int, start: Path | None, say: Say
-) -> Trained:
-    """`conversations` are simulated anew for each epoch. `start` holds weights to go on from."""
-    if not out.absolute().parent.is_dir() or out.is_dir():
-        raise TieoutError(f"Cannot write {out}; give a file name in a folder that exists.")
-    files = [file for path in data for file in _files(path)]
-    pdfs = [file for file in files if file.suffix.lower() == ".pdf"]
-    records = _trainable([file for file in files if file not in pdfs], say)
-    kept = [r for r in records if len(records) < FEW_RECORDS or not benchmark_data.is_held_out(r)]
-    held_out = [r for r in records if len(kept) < len(records) and benchmark_data.is_held_out(r) and len(r.answers) > 1]
-    _set_up(seed, sharing=bool(pdfs))
+def train(sources: Sources, out: Path, settings: Settings, resume: bool, say: Say) -> Trained:
+    validate, checkpoint = settings.validate, out.with_name(out.name + ".checkpoint")
+    spared = validate and len(sources.records) >= FEW_RECORDS
+    kept = [record for record in sources.records if not (spared and benchmark_data.is_held_out(record))]
+    held_out = [r for r in sources.records if spared and benchmark_data.is_held_out(r) and len(r.answers) > 1]
+    _set_up(settings.seed, sharing=bool(sources.pdfs))
+    network = load_weights(settings.start) if settings.start else Network()
+    network.to("cuda" if torch.cuda.is_available() else "cpu")
+    run = Run(network, settings.epochs, FURTHER_RATE if settings.start else 1)
+    if resume:
+        run.restore(checkpoint, repr(settings))
     with TemporaryDirectory() as folder, ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as simulator:
         library = Library(Path(folder))
-        reports = _read(library, pdfs, say)
-        ids = [report.id for report in reports if not filing_data.is_held_out(report)] or [r.id for r in reports]
-        if not records and not ids:
+        reports = _read(library, sources.pdfs, say)
+        usable = sorted(filter(has_statements, reports.values()), key=lambda report: report.id)
+        ids = [r.id for r in usable if not (validate and filing_data.is_held_out(r))] or [r.id for r in usable]
+        if not kept and not ids and not sources.conversations:
             raise TieoutError("There is nothing to train on; give ConvFinQA or FinQA files with programs, or reports.")
-        drawn = (
-            simulator.submit(filing_data.simulated_lessons, Path(folder), ids, conversations, 1000 * seed + epoch)
-            for epoch in range(epochs * bool(ids))
-        )
-        coming = next(drawn, None)
-        benchmarks = benchmark_data.BenchmarkLessons(kept)
-
-        def lessons(epoch: int, network: Network) -> list[Example]:
-            nonlocal coming
+        asked = (Path(folder), ids, settings.conversations, validate)
+        seeds = (1000 * settings.seed + epoch for epoch in range(run.done, settings.epochs * bool(ids)))
+        drawn = (simulator.submit(filing_data.simulated_lessons, *asked, seed) for seed in seeds)
+        coming, benchmarks = next(drawn, None), benchmark_data.BenchmarkLessons(kept)
+        if ids and not settings.start and not resume:
+            drill(network, list(drills(DRILLS_PER_CONVERSATION * settings.conversations, settings.seed, validate)))
+        own = _own(sources.conversations, reports, Search(library), network.eval(), say)
+        simulated: deque[list[Example]] = deque(maxlen=SIMULATED_EPOCHS)
+        while run.done < settings.epochs:
             ready, coming = coming, next(drawn, None)
-            return benchmarks.lessons(1 if start else epoch / epochs, network) + (ready.result() if ready else [])
-
-        network = load_weights(start) if start else Network()
-        if ids and not start:
-            drill(network, list(drills(DRILLS_PER_CONVERSATION * conversations, seed)))
-        for epoch in fit(network, epochs, lessons, FURTHER_RATE if start else 1):
-            save_weights(epoch.network, out)
-            say(f"Epoch {epoch.number} of {epochs}: loss {epoch.loss:.3f}")
-        unseen = [report for report in reports if report.id not in ids]
-        talks = simulate(unseen, Search(library), VALIDATION_TALKS, seed, held_out=True) if unseen else None
+            lessons = benchmarks.lessons(1 if settings.start else run.done / settings.epochs, run.average)
+            simulated.append(ready.result() if ready else [])
+            loss = run.epoch(lessons + OWN_REPEATS * own + [each for drawing in simulated for each in drawing])
+            save_weights(run.average, out)
+            run.save(checkpoint, repr(settings))
+            say(f"Epoch {run.done} of {settings.epochs}: loss {loss:.3f}")
+        checkpoint.unlink(missing_ok=True)
+        unseen = [report for report in usable if report.id not in ids]
+        talks = simulate(unseen, Search(library), VALIDATION_TALKS, settings.seed, held_out=True) if unseen else None
         return Trained(
             out,
-            benchmark_data.execution_accuracy(held_out, epoch.network) if held_out else None,
-            filing_data.filing_accuracy(talks, epoch.network) if talks else None,
+            benchmark_data.execution_accuracy(held_out, run.average) if held_out else None,
+            filing_data.filing_accuracy(talks, run.average) if talks else None,
         )
 
 
-def _files(path: Path) -> Iterator[Path]:
-    if not path.exists():
-        raise TieoutError(f"There is no file or folder {path}; check the path.")
-    inside = (file for file in sorted(path.glob("*")) if file.name.lower().endswith((".pdf", ".json", ".json.gz")))
-    yield from inside if path.is_dir() else [path]
+def _own(
+    files: Sequence[Path], reports: dict[str, Report], search: Search, network: Network, say: Say
+) -> list[Example]:
+    lessons = [lesson for file in files for lesson in own_lessons(file, reports, search, network)]
+    if files:
+        say(f"Found a program for {sum(map(len, lessons)):,} turns of your own conversations.")
+    return lessons
 
 
-def _trainable(files: Sequence[Path], say: Say) -> list[Record]:
-    """Files for scoring are never trained on, and keep their pages out of training as well."""
-    scoring = [file for file in files if file.name.lower().startswith(SCORE_ONLY)]
-    kept_out = {record.filename for file in scoring for record in load_records(file)} - {""}
-    if scoring:
-        say(f"Keeping the pages of {', '.join(file.name for file in scoring)} out of training.")
-    records = {record.id: record for file in files if file not in scoring for record in load_records(file)}
-    return [r for r in records.values() if r.filename not in kept_out and (r.programs or r.source_programs)]
-
-
-def _read(library: Library, pdfs: Sequence[Path], say: Say) -> list[Report]:
+def _read(library: Library, pdfs: Sequence[Path], say: Say) -> dict[str, Report]:
     for result in library.add(pdfs) if pdfs else ():
         if isinstance(result, Failure):
             say(result.message)
-    reports = (library.report(entry.id) for entry in library.entries())
-    return sorted(filter(has_statements, reports), key=lambda report: report.id)
+    return {entry.name: library.report(entry.id) for entry in library.entries()}
 
 
 def _set_up(seed: int, sharing: bool) -> None:

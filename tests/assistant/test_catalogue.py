@@ -2,9 +2,13 @@ import pytest
 
 from assistant.catalogue.companies import Companies
 from assistant.catalogue.sentences import measured
+from assistant.catalogue.short_names import ShortNames
+from assistant.catalogue.table_lines import table_lines
 from assistant.explain import evaluate
 from assistant.glossary import load_glossary
+from assistant.language.words import stems
 from assistant.when import When
+from index.plain import plain_report
 
 
 def figure(reports, term, when, scope=()):
@@ -96,3 +100,24 @@ def test_liabilities_printed_in_brackets_give_a_positive_ratio(shelf):
         "Orrin Looms plc", ["ANNUAL REPORT 2025"], [["", "2025", "2024"]], {"Consolidated Balance Sheet": rows}
     )
     assert figure([report], "current_ratio", When(2025)) == 4
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "At December 31, 2025, estimated future amortization was as follows (in millions):",
+        "The following table shows the estimated future amortization for each of the next years (in millions):",
+    ],
+)
+def test_a_schedule_of_years_is_named_by_its_title(title):
+    report = plain_report("page", [title], [["Fiscal 2026", "41"], ["Fiscal 2027", "38"]], [])
+    (line,) = table_lines(report, load_glossary())
+    assert (line.label, len(line.cells)) == ("Estimated future amortization", 2)
+
+
+def test_a_segment_known_by_its_initials_answers_to_its_name():
+    text = "We report Harbor Foods North America (HFNA) and Acme Drinks (ADRK) apart."
+    segments = {frozenset(stems(name)): name for name in ("HFNA", "Pacific Rim and Indian Ocean")}
+    names = ShortNames([plain_report("page", [text], [], [])], segments, {"acm"})
+    assert names.as_printed("Harbor Foods sales, and Acme Drinks'?") == "HFNA sales, and Acme Drinks'?"
+    assert names.as_printed("and PRIO's?") == "and Pacific Rim and Indian Ocean's?"

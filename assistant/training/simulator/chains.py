@@ -21,7 +21,7 @@ def chain(scene: Scene, joined: bool) -> Iterator[Draft]:
     with suppress(Unsayable):
         topic = scene.topics.draw(lambda line: line.unit.isupper() and len(line.whens) > 1)
         subject = Figure(topic.key, scene.phrasing.random.choice(scene.reported(topic.key)[:1]))
-        programs = [_percentage_change, _share_of_sum]
+        programs = [_percentage_change, _share_of_sum, _share_of_difference, _running_total]
         yield from scene.phrasing.random.choice(programs)(scene, topic, subject)
         if joined:
             # The second chain carries the first one's result back a year, and compares the two.
@@ -54,15 +54,40 @@ def _percentage_change(scene: Scene, topic: Topic, new: Figure) -> Iterator[Draf
     yield follow_ups.write(scene, "growth", {}, Move("growth", (new, old)))
 
 
-def _share_of_sum(scene: Scene, topic: Topic, first: Figure) -> Iterator[Draft]:
-    """add(first, other), divide(#0, whole)"""
-    other = scene.topics.draw(lambda line: line.unit.isupper() and line.key != first.line and bool(line.at(first.when)))
-    whole, second = scene.topics.term("revenue"), Figure(other.key, first.when)
-    if not first.when:
-        raise Unsayable
+def _with_another(scene: Scene, topic: Topic, first: Figure, intent: str, move: str) -> Iterator[Draft]:
+    other, second = _another(scene, first)
+    assert first.when
     yield from _lookups(scene, (topic, first), (other, second))
     slots = {"x": topic.name, "y": other.name, "p": scene.period_words(first.when, first.line)}
-    yield openings.write(scene, "sum", slots, Move("add", (first, second)))
-    yield follow_ups.write(
-        scene, "share", {"y": whole.name}, Move("divide", (follow_ups.result(scene), Figure(whole.key, first.when)))
-    )
+    yield openings.write(scene, intent, slots, Move(move, (first, second)))
+
+
+def _another(scene: Scene, first: Figure) -> tuple[Topic, Figure]:
+    if not first.when:
+        raise Unsayable
+    other = scene.topics.draw(lambda line: line.unit.isupper() and line.key != first.line and bool(line.at(first.when)))
+    return other, Figure(other.key, first.when)
+
+
+def _then(scene: Scene, intent: str, move: str, topic: Topic, first: Figure) -> Draft:
+    tree = Move(move, (follow_ups.result(scene), Figure(topic.key, first.when)))
+    return follow_ups.write(scene, intent, {"y": topic.name}, tree)
+
+
+def _share_of_sum(scene: Scene, topic: Topic, first: Figure) -> Iterator[Draft]:
+    """add(first, other), divide(#0, whole)"""
+    yield from _with_another(scene, topic, first, "sum", "add")
+    yield _then(scene, "share", "divide", scene.topics.term("revenue"), first)
+
+
+def _share_of_difference(scene: Scene, topic: Topic, first: Figure) -> Iterator[Draft]:
+    """subtract(first, other), divide(#0, whole)"""
+    yield from _with_another(scene, topic, first, "difference", "subtract")
+    yield _then(scene, "divide_by", "divide", _another(scene, first)[0], first)
+
+
+def _running_total(scene: Scene, topic: Topic, first: Figure) -> Iterator[Draft]:
+    """add(first, other), add(#0, third), divide(#1, whole)"""
+    yield from _with_another(scene, topic, first, "sum", "add")
+    yield _then(scene, "plus", "add", _another(scene, first)[0], first)
+    yield _then(scene, "share", "divide", scene.topics.term("revenue"), first)

@@ -13,9 +13,11 @@ from assistant.moves import Action, Plan
 from assistant.outcomes import outcome
 from assistant.training.simulator.chains import chain
 from assistant.training.simulator.follow_ups import FOLLOW_UPS
+from assistant.training.simulator.on_results import ON_RESULTS
 from assistant.training.simulator.openings import OPENINGS
 from assistant.training.simulator.phrasing import Dice, Phrasing, Unsayable
 from assistant.training.simulator.scene import Draft, Move, Scene, Tree
+from assistant.training.simulator.side_by_side import SIDE_BY_SIDE
 from assistant.training.simulator.topics import Topics
 from assistant.turn import Turn
 from index.errors import TieoutError
@@ -26,8 +28,11 @@ TURNS = (3, 4, 5, 5, 6, 6)
 FOLLOW_UP_SHARE = 0.62  # of the turns after the first
 CHAIN_SHARE = 0.07  # of conversations: the ConvFinQA paper's Type I and Type II, in equal parts
 TWO_COMPANIES_SHARE, TWO_FILINGS_SHARE = 0.2, 0.08
-TALKS_PER_SETTING = 30  # one choice of reports serves several conversations, as cataloguing them takes a while
+TALKS_PER_SETTING = 40  # one choice of reports serves several conversations, as cataloguing them takes a while
 TRIES = 40
+# How often a second figure is asked for in order to set it against the first.
+PAIRING_SHARES = {"follow_up.other_company": 0.6, "follow_up.other_segment": 0.4, "follow_up.variant": 0.3}
+LEANING, STANDING_ALONE = FOLLOW_UPS + ON_RESULTS, OPENINGS + SIDE_BY_SIDE
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,10 +95,10 @@ def _talk(scene: Scene, candidates: FilingCandidates) -> Talk:
                 break
     for _ in range(0 if lessons else random.choice(TURNS)):
         kind = "free"
-        ways, weights = zip(
-            *(FOLLOW_UPS if scene.turns and random.random() < FOLLOW_UP_SHARE else OPENINGS), strict=True
-        )
-        for _ in range(TRIES):
+        kinds = LEANING if scene.turns and random.random() < FOLLOW_UP_SHARE else STANDING_ALONE
+        pairs_up = scene.turns and random.random() < PAIRING_SHARES.get(scene.drafts[-1].intent, 0)
+        for attempt in range(TRIES):
+            ways, weights = zip(*(ON_RESULTS if pairs_up and attempt < TRIES // 2 else kinds), strict=True)
             try:
                 draft = random.choices(ways, weights)[0](scene)
             except Unsayable:
@@ -114,11 +119,13 @@ def _play(draft: Draft, scene: Scene, candidates: FilingCandidates, lessons: lis
     actions = list(_actions(draft.tree, scene, situation))
     plan = tuple(action for action in actions if action is not None)
     turn = outcome(draft.text, plan, situation, scene.companies, scene.turns) if len(plan) == len(actions) else None
-    if turn is None:
+    if turn is None or (turn.expression and turn.value is None):
         return False
     lessons.append((situation, plan))
     scene.turns.append(replace(turn, confidence=1.0))
-    scene.drafts.append(draft)
+    # After "which segment was largest?" the talk is of the winner.
+    won = turn.kind == "choice" and turn.move not in ("larger", "smaller")
+    scene.drafts.append(replace(draft, tree=subjects(turn)[0]) if won and len(subjects(turn)) == 1 else draft)
     about = [figure.line for figure in subjects(turn)][:1]
     scene.casts = sorted(
         scene.casts, key=lambda cast: not any(line.startswith(cast.catalogue.company) for line in about)

@@ -1,9 +1,8 @@
 """Questions that lean on the turns before them."""
 
 import re
-from collections.abc import Callable
 
-from assistant.compose import value_of, when_of
+from assistant.compose import when_of
 from assistant.focus import RESULT_KEY, Figure
 from assistant.moves import SPAN_MOVES
 from assistant.training.simulator.calculations import (
@@ -21,13 +20,11 @@ from assistant.training.simulator.calculations import (
 )
 from assistant.training.simulator.openings import absent_name
 from assistant.training.simulator.phrasing import Unsayable
-from assistant.training.simulator.scene import Draft, Move, Scene, Tree, figures, substituted
+from assistant.training.simulator.scene import Draft, Drafter, Move, Scene, Tree, figures, substituted
 from assistant.training.simulator.topics import SEGMENT_TERMS, Topic
 
-Drafter = Callable[[Scene], Draft]
 CARRYING_ON = re.compile(r"(?:ok |so |right, )?(?:and|what about|how about|wb|what abt) (?!what (?!about)|how much)")
 NEW_PERIOD_SHARE = 0.18
-ORDER_WORDS = re.compile(r"first|second|former|latter")
 ON_THAT: dict[str, Builder] = SHARED | {
     "restate": alone(),
     "change_since": against_period("subtract", "named"),
@@ -41,6 +38,10 @@ ON_THAT: dict[str, Builder] = SHARED | {
     "plus": only(AMOUNTS, with_lines("add")),
     "minus": with_lines("subtract"),
     "minus_that": only(AMOUNTS, with_lines("subtract", swapped=True)),
+    "excluding_that": only("money", with_lines("subtract", swapped=True)),
+    "covered_by": only("money", with_lines("greater", swapped=True)),
+    "times_covered": only("money", with_lines("divide", swapped=True)),
+    "listing": with_lines("beside"),
     "greater_than": with_lines("greater"),
     "less_than": with_lines("less"),
     "greater_than_sum": only("money", with_lines("greater", 2)),
@@ -52,11 +53,13 @@ NEEDS_NO_SUBJECT = ("change_since", "growth_since", "cagr_since", "cagr_years", 
 def result(scene: Scene, back: int = 1, kinds: tuple[str, ...] = ("number",)) -> Figure:
     """An earlier answer: the line that it looked up, or the line that repeats its calculation."""
     at = len(scene.turns) - back
-    if at < 0 or scene.turns[at].kind not in kinds or not (expression := scene.turns[at].expression):
+    if at < 0 or not (expression := scene.turns[at].expression):
         raise Unsayable
     tree = scene.drafts[at].tree
     if isinstance(tree, Figure) and not tree.line.startswith(RESULT_KEY):
         return tree
+    if scene.turns[at].kind not in kinds:
+        raise Unsayable
     return Figure(f"{RESULT_KEY}{at}", when_of(expression))
 
 
@@ -112,26 +115,13 @@ def movement(intent: str, move: str, kinds: str = f"{NOT_RATES} ratio") -> Draft
     return draft
 
 
-def of_two(intent: str, move: str) -> Drafter:
-    def draft(scene: Scene) -> Draft:
-        first, second = result(scene, 2), result(scene)
-        one, other = scene.figure(*first), scene.figure(*second)
-        if not one or not other or first == second or kind_of(scene, first) != kind_of(scene, second):
-            raise Unsayable
-        text = write(scene, intent, {}, first).text
-        if move == "subtract" and not ORDER_WORDS.search(text):
-            by_size = (first, second) if value_of(one) >= value_of(other) else (second, first)
-            first, second = pair_in_play(scene) or by_size
-        return Draft(text, Move(move, (first, second)), f"follow_up.{intent}")
-
-    return draft
-
-
 def other_period(intent: str) -> Drafter:
     def draft(scene: Scene) -> Draft:
         last = scene.drafts[-1].tree
         declined = isinstance(last, Figure) and not scene.turns[-1].expression and not last.line.startswith(RESULT_KEY)
-        subject = last if declined and isinstance(last, Figure) else result(scene, kinds=("number", "boolean"))
+        subject = (
+            last if declined and isinstance(last, Figure) else result(scene, kinds=("number", "boolean", "series"))
+        )
         when, slots = subject.when, {}
         if not when or scene.turns[-1].move in SPAN_MOVES or (declined and "_period" not in intent):
             raise Unsayable
@@ -204,6 +194,7 @@ def other_line(intent: str) -> Drafter:
         carries_on = (
             bool(CARRYING_ON.match(text)) and pair_in_play(scene) is not None and scene.turns[-1].kind == "number"
         )
+        carries_on = carries_on or (bool(CARRYING_ON.match(text)) and scene.turns[-1].move == "series")
         repeats = calculated and (carries_on if intent == "other_line" else intent != "same_period_line")
         return Draft(scene.phrasing.dress(text, ()), with_first_line(scene, topic, repeats), f"follow_up.{intent}")
 
@@ -239,7 +230,9 @@ def share_of_named_total(scene: Scene) -> Draft:
     if not line or not line.term or not line.scopes:
         raise Unsayable
     tree = only(AMOUNTS, share_of_whole)(scene, subject).tree
-    return write(scene, "share_of_named_total", {"x": scene.topics.term(line.term).name}, tree)
+    # "Of total Acme" names the whole by its owner.
+    whole = scene.company_name(scene.topics) if scene.phrasing.chance(0.2) else scene.topics.term(line.term).name
+    return write(scene, "share_of_named_total", {"x": whole}, tree)
 
 
 def earlier_share(scene: Scene) -> Draft:
@@ -313,12 +306,16 @@ COMMON = {
     "minus_that": 2.5,
     "share_of_that": 3,
     "share": 6,
-    "share_of_total": 8,
+    "share_of_total": 14,
     "growth_since": 3,
     "change_since": 3,
     "plus": 2,
     "greater_than": 2.5,
-    "mean": 2,
+    "mean": 5,
+    "series": 5,
+    **dict.fromkeys(("total", "peak", "trough", "cagr_since", "cagr_years"), 3),
+    **dict.fromkeys(("growth_sequential", "change_sequential"), 3),
+    "times_covered": 1.5,
 }
 FOLLOW_UPS: list[tuple[Drafter, float]] = [
     (other_period("other_period"), 16),
@@ -326,29 +323,24 @@ FOLLOW_UPS: list[tuple[Drafter, float]] = [
     (other_period("year_before"), 11),
     (other_period("year_after"), 1.5),
     (other_period("quarter_before"), 4),
-    (other_line("other_line"), 8),
+    (other_line("other_line"), 7),
     (other_line("same_period_line"), 3),
     (other_line("repeat_for_line"), 5),
-    (other_line("correct_line"), 3),
+    (other_line("correct_line"), 2),
     (variant, 12),
     (level, 10),
-    (share_of_named_total, 5),
+    (share_of_named_total, 14),
     (earlier_share, 3),
     (other_part("other_segment"), 12),
     (other_part("same_segment_line"), 14),
     (other_part("whole_company"), 4),
-    (other_company, 16),
+    (other_company, 24),
     (about_text, 4),
     (movement("change", "subtract"), 7),
     (movement("growth", "growth", NOT_RATES), 14),
     (movement("change_points", "subtract", "ratio"), 5),
-    (movement("cagr", "cagr", NOT_RATES), 6),
+    (movement("cagr", "cagr", NOT_RATES), 16),
     (movement("rose", "greater"), 2),
     (movement("fell", "less"), 1),
-    (of_two("difference_of_two", "subtract"), 13),
-    (of_two("ratio_of_two", "divide"), 3),
-    (of_two("sum_of_two", "add"), 5),
-    (of_two("mean_of_two", "midpoint"), 3),
-    (of_two("larger_of_two", "larger"), 2),
     *((on_that(intent), COMMON.get(intent, 1.0)) for intent in ON_THAT if intent not in ("rose", "fell")),
 ]

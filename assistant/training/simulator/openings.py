@@ -1,7 +1,5 @@
 """Questions that name what they are about."""
 
-from collections.abc import Callable
-
 from assistant.catalogue.line import Line, unit_kind
 from assistant.focus import Figure
 from assistant.training.simulator.calculations import (
@@ -18,7 +16,7 @@ from assistant.training.simulator.calculations import (
     with_number,
 )
 from assistant.training.simulator.phrasing import Unsayable, wordings
-from assistant.training.simulator.scene import Draft, Move, Scene, Tree, figures
+from assistant.training.simulator.scene import Draft, Drafter, Move, Scene, Tree, figures
 from assistant.training.simulator.topics import RATE_WORDS, SEGMENT_TERMS, Topic
 from assistant.when import When
 
@@ -89,7 +87,7 @@ def about(scene: Scene, intent: str, builder: Builder, topic: Topic, slots: dict
     return write(scene, intent, slots | built.slots, built.tree)
 
 
-def calculation(intent: str) -> Callable[[Scene], Draft]:
+def calculation(intent: str) -> Drafter:
     return lambda scene: about(scene, intent, ON_A_LINE[intent], scene.topics.draw(prose=0.05))
 
 
@@ -111,7 +109,7 @@ def _lookup_intent(scene: Scene, line: Line, name: str) -> str:
     return "lookup_spent" if kind == "money" and spent and scene.phrasing.chance(0.2) else "lookup"
 
 
-def on_segment(intent: str, builder: Builder) -> Callable[[Scene], Draft]:
+def on_segment(intent: str, builder: Builder) -> Drafter:
     def draft(scene: Scene) -> Draft:
         topics, random = scene.topics, scene.phrasing.random
         scope = random.choice(topics.segments)
@@ -119,27 +117,6 @@ def on_segment(intent: str, builder: Builder) -> Callable[[Scene], Draft]:
         if not scene.reported(topic.key):
             raise Unsayable
         return about(scene, intent, builder, topic, {"s": topics.segment_name(scope)})
-
-    return draft
-
-
-def best_segment(intent: str, move: str) -> Callable[[Scene], Draft]:
-    return lambda scene: about(
-        scene, intent, alone(move), scene.topics.term(scene.phrasing.random.choice(SEGMENT_TERMS))
-    )
-
-
-def between_companies(intent: str, move: str) -> Callable[[Scene], Draft]:
-    def draft(scene: Scene) -> Draft:
-        if len(scene.casts) < 2:
-            raise Unsayable
-        topic, other = scene.topics.draw(lambda line: line.consolidated), scene.casts[1]
-        assert topic.line
-        key = other.catalogue.term_key(topic.line.term)
-        when = scene.phrasing.random.choice([when for when in scene.reported(topic.key) if scene.figure(key, when)])
-        slots = {"x": topic.name, "c": scene.company_name(scene.topics), "d": scene.company_name(other)}
-        slots |= {} if scene.turns and when == scene.default else {"p": scene.period_words(when, key)}
-        return write(scene, intent, slots, Move(move, (Figure(topic.key, when), Figure(key, when))))
 
     return draft
 
@@ -167,7 +144,7 @@ def midpoint(scene: Scene) -> Draft:
 
 def about_text(scene: Scene) -> Draft:
     phrasing, latest = scene.phrasing, scene.topics.catalogue.latest
-    if phrasing.chance(0.4):
+    if phrasing.chance(0.5):
         period = {"p": phrasing.period(latest)} if phrasing.chance(0.6) else {}
         return write(scene, "text_line", {"x": scene.topics.draw(prose=0.1).name} | period, Move("quote"))
     slots = {"t": scene.topics.subject_of_text(), "c": scene.company_name(scene.topics), "p": phrasing.period(latest)}
@@ -218,19 +195,17 @@ def unanswerable(scene: Scene) -> Draft:
 
 
 COMMON = {"change": 3, "change_yoy": 2, "growth": 3, "growth_yoy": 4, "share": 3, "sum": 2, "mean": 2.5, "cagr": 2.5}
+COMMON |= {"series": 8, "difference": 1.5, "greater": 1.5, "mean": 5, "cagr": 7, "share": 5, "total": 3}
+COMMON |= dict.fromkeys(("change_points", "change_points_yoy", "cagr_years", "peak", "trough", "mean_share"), 3)
+COMMON |= dict.fromkeys(("growth_sequential", "change_sequential"), 3)
 # Each way to ask, with how often it is tried.
-OPENINGS: list[tuple[Callable[[Scene], Draft], float]] = [
-    (lookup, 68),
-    (about_text, 13),
+OPENINGS: list[tuple[Drafter, float]] = [
+    (lookup, 80),
+    (about_text, 18),
     (midpoint, 1.5),
     (guidance, 2),
     (unanswerable, 15),
-    (on_segment("lookup_segment", alone()), 5),
+    (on_segment("lookup_segment", alone()), 8),
     (on_segment("segment_share", only("money", share_of_whole)), 4),
-    (best_segment("largest_segment", "top_segment"), 1.5),
-    (best_segment("smallest_segment", "bottom_segment"), 1),
-    (between_companies("greater_company", "greater"), 8),
-    (between_companies("difference_company", "subtract"), 5),
-    (between_companies("larger_company", "larger"), 4),
     *((calculation(intent), COMMON.get(intent, 1.0)) for intent in ON_A_LINE),
 ]

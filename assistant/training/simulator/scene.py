@@ -143,3 +143,6 @@ class Scene:
         if not options:
             raise Unsayable
         return Figure(figure.line, self.phrasing.random.choice(options[:1] + options[:4]))
+
+
+Drafter = Callable[[Scene], Draft]

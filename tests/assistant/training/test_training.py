@@ -7,8 +7,12 @@ import tieout
 from assistant.benchmarks.convfinqa import load_records
 from assistant.benchmarks.convfinqa_pages import page_report
 from assistant.dsl import execute, parse
-from assistant.models.pointer import load_weights
+from assistant.models.network import Network
+from assistant.models.pointer import load_weights, log_likelihoods, program_model
+from assistant.moves import first_move
 from assistant.replay import replay
+from assistant.training.examples import example_of
+from assistant.training.own_data import own_lessons
 from assistant.training.simulator.conversations import simulate
 
 
@@ -53,3 +57,41 @@ def test_the_same_seed_simulates_the_same_questions(sample_pdf):
     )
     assert len(one) > 5
     assert one == other
+
+
+def test_an_interrupted_run_goes_on_from_its_checkpoint(tmp_path, convfinqa_record):
+    (tmp_path / "train.json").write_text(json.dumps([convfinqa_record]))
+    asked, said = ([tmp_path / "train.json"], tmp_path / "weights.safetensors"), []
+
+    def interrupt(line):
+        if line.startswith("Epoch 2"):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        tieout.train(*asked, epochs=3, say=interrupt)
+    with pytest.raises(tieout.TieoutError, match="other options"):
+        tieout.train(*asked, epochs=4, resume=True)
+    tieout.train(*asked, epochs=3, say=said.append, resume=True)
+    assert [line[:12] for line in said] == ["Epoch 3 of 3"]
+    assert not list(tmp_path.glob("*.checkpoint"))
+
+
+def test_a_users_own_conversation_is_given_the_plans_that_answer_it(tmp_path, shelf, sample):
+    turns = [
+        {"question": "Laboratory sales in 2025", "value": 2265e6},
+        {"question": "and its weight in revenue?", "answer": 0.4699},
+        {"question": "and the moon?", "value": 123.456},
+    ]
+    (tmp_path / "mine.jsonl").write_text(json.dumps({"reports": [sample.name], "turns": turns}))
+    (lessons,) = own_lessons(tmp_path / "mine.jsonl", {sample.name: sample}, shelf.search, program_model())
+    assert [first_move(plan) for _, plan in lessons] == ["lookup", "divide"]
+    with pytest.raises(tieout.TieoutError, match="name that report"):
+        list(own_lessons(tmp_path / "mine.jsonl", {}, shelf.search, program_model()))
+
+
+def test_the_network_keeps_to_the_device_that_it_is_put_on(tmp_path, convfinqa_record):
+    """Torch's "meta" device refuses a tensor left on the processor, as a graphics card does."""
+    (tmp_path / "train.json").write_text(json.dumps([convfinqa_record]))
+    rows, network = example_of(load_records(tmp_path / "train.json")[0]), Network().to("meta")
+    likelihoods, _ = log_likelihoods(network, rows, network.encode([features.frames for features, _ in rows]))
+    assert (likelihoods.device.type, likelihoods.shape) == ("meta", (3,))

@@ -1,0 +1,81 @@
+"""Several figures in one answer, and questions that build on several answers."""
+
+import pytest
+
+
+def last(shelf, reports, *questions):
+    dialogue = shelf.dialogue(*reports)
+    return [dialogue.ask(question) for question in questions][-1]
+
+
+@pytest.mark.parametrize(
+    ("questions", "expected"),
+    [
+        (["Break down 2025 revenue by segment"], [1639e6, 2265e6, 916e6]),
+        (["Show me goodwill and inventories side by side"], [1150e6, 622e6]),
+        (["net income trend over the last three years", "and capex?"], [187e6, 208e6, 243e6]),
+    ],
+)
+def test_a_list_has_a_figure_for_each_thing_asked_for(shelf, sample, questions, expected):
+    assert sorted(point.value for point in last(shelf, [sample], *questions).value) == sorted(expected)
+
+
+def test_a_breakdown_that_the_report_lacks_is_not_replaced_by_another(shelf, ferry):
+    assert last(shelf, [ferry], "Break down 2025 revenue by region").value is None
+
+
+@pytest.mark.parametrize(
+    ("questions", "expected"),
+    [
+        (["revenue by segment in 2025", "which one is the smallest?", "what share of the total is that?"], 916 / 4820),
+        (["dividends paid 2025", "and buybacks?", "the two together as a share of net income"], 352 / 585),
+        (["dividends paid 2025", "does free cash flow cover that?"], True),
+        (["dividends paid 2025", "does free cash flow cover that?", "by how much?"], 381e6),
+        (["interest expense 2025", "how many times does operating income cover it?"], 795 / 58),
+        (["operating income excluding restructuring charges in 2025"], 819e6),
+        (["Was the company profitable in 2024?"], True),
+        (["Environmental operating income 2025", "margin on that?"], 137 / 916),
+    ],
+)
+def test_a_conversation_ends_on_the_right_answer(shelf, sample, questions, expected):
+    assert last(shelf, [sample], *questions).value == pytest.approx(expected)
+
+
+def test_both_companies_are_compared_without_being_named(shelf, sample, ferry):
+    assert "Larkspur" in last(shelf, [sample, ferry], "Quillon revenue 2025", "who has the higher net income?").value
+
+
+def test_how_much_more_is_between_the_two_companies(shelf, sample, ferry):
+    questions = ["Quillon interest expense 2025", "and Larkspur?", "how much more did Larkspur pay?"]
+    assert last(shelf, [sample, ferry], *questions).value == 38e6
+
+
+def test_a_calculation_that_failed_is_nothing_to_build_on(shelf, sample):
+    assert last(shelf, [sample], "net income plus diluted shares in 2025").expression is None
+
+
+def test_a_unit_wished_for_in_a_sentence_of_its_own_rules_out_other_units(shelf, sample):
+    question = "How did net income change from 2024 to 2025? Please give your answer to me in percent."
+    assert last(shelf, [sample], question).value == pytest.approx(103 / 482)
+
+
+def test_debt_that_a_note_splits_out_is_not_counted_twice(shelf):
+    cover, header = ["ANNUAL REPORT", "For the fiscal year ended December 31, 2025"], [["", "2025", "2024"]]
+    balance = [
+        ["Cash and cash equivalents", "410", "380"],
+        ["Total assets", "5,210", "4,980"],
+        ["Short-term debt", "340", "430"],
+        ["Long-term debt", "1,560", "1,600"],
+        ["Total liabilities", "3,100", "3,020"],
+    ]
+    note = [["Current maturities of long-term debt", "310", "385"], ["Bank overdrafts", "30", "45"]]
+    tables = {"Consolidated Balance Sheets": balance, "Note 8. Borrowings": note}
+    assert last(shelf, [shelf.filing("Pell Mills, Inc.", cover, header, tables)], "total debt 2025").value == 1900e6
+
+
+def test_a_bare_change_is_between_the_two_years_just_asked_for(shelf, sample):
+    assert last(shelf, [sample], "net income in 2023", "And in 2025?", "What was the change?").value == 239e6
+
+
+def test_net_income_per_share_is_the_printed_figure(shelf, sample):
+    assert last(shelf, [sample], "net income in 2024", "per diluted share?").value == 3.16
