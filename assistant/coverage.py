@@ -1,5 +1,6 @@
 """Whether an answer accounts for what its question names, and whether the question accounts for the answer."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from assistant.catalogue.catalogue import FILLING, KEY_PARTS, plain_row
@@ -11,11 +12,11 @@ from assistant.explain.programs import behind
 from assistant.expression import Expression, Operation, operands
 from assistant.focus import figures_in, subjects
 from assistant.glossary.formula import references
+from assistant.implied import PER_SHARE
 from assistant.language.amounts import wanted_units
 from assistant.language.question import Question
 from assistant.language.words import Words, is_content, stem, stems
 from assistant.moves import LOOKUP
-from assistant.repairs import PER_SHARE
 from assistant.turn import Presentation, Turn
 from index.report import NUMBER, RATIO
 
@@ -30,6 +31,8 @@ COMPARING = frozenset(
 )
 MOVEMENT = frozenset(map(stem, (*MOVING, *CHANGE, "grow", "rise", "fall", "impact", "effect", "yoy")))
 ASKING_WHETHER = frozenset("was were is are did does has".split())
+ASKING_WHICH = re.compile(r"who\b|why\b|which (?!\w+s\b|is\b|figure|number|amount).* (?:did|does|do)\b")
+TURNING_DOWN = re.compile(r"\b(?:not|instead of|rather than)(?: the)?$")
 ASKING_MORE = frozenset("or how what which there you disclose disclosed give report reported".split())
 PARENT_WORDS = frozenset(("parent", "standalone", "guarantor", "unconsolidated"))
 
@@ -39,7 +42,7 @@ class Coverage:
         self._question, self._companies, self._turns = question, companies, turns
         recent = (companies.line(figure.line) for turn in turns[-FOCUS_TURNS:] for figure in subjects(turn))
         self._recent = [line for line in recent if line]
-        self._named = {question.terms[at] for at in question.asking_positions} - {""}
+        self._named = {question.terms[at] for at in question.asking_positions} - {""} - _turned_down(question)
         self._known_terms = {*question.terms, *(line.term for line in self._recent)} - {""}
         free = [
             at for at, word in enumerate(question.words) if is_content(word) and at not in question.settled_positions
@@ -58,6 +61,9 @@ class Coverage:
         spans_periods = len({figure.when for figure in figures_in(turn.expression)}) > 1
         unasked = turn.kind == "boolean" and turn.move != LOOKUP and spans_periods and not self._compares()
         unasked = unasked or (turn.kind in ("number", "series") and self._wants_yes_or_no())
+        unasked = unasked or (turn.kind == "number" and turn.move == LOOKUP and self._wants_a_name())
+        kinds = [unit_kind(line.unit) for line in self._lines(turn.expression)]
+        wrong_unit = wrong_unit or (turn.unit == RATIO and turn.move == "divide" and kinds == [NUMBER, "money"])
         return wrong_unit or unasked or self._is_someone_elses(turn.expression) or (bool(uses) and not any(uses))
 
     def loose_ends(self, expression: Expression) -> int:
@@ -96,7 +102,7 @@ class Coverage:
         owner = self._companies.owner(line.key)
         if not owner or _is_term(line) or line in self._recent or not self._has_a_statement_twin(line):
             return False
-        twins = owner.catalogue.statement_rows[plain_row(line)]
+        twins = [twin for twin in owner.catalogue.statement_rows[plain_row(line)] if twin is not line]
         shared = [(line.cells[at], twin.cells[at]) for twin in twins for at in line.cells.keys() & twin.cells.keys()]
         differ = all(abs(ours[0].fact.value) != abs(theirs[0].fact.value) for ours, theirs in shared)
         return bool(shared) and differ and unit_kind(line.unit) == unit_kind(twins[0].unit)
@@ -111,9 +117,13 @@ class Coverage:
             return True
         agreed = set.intersection(*each) if len(each) > 1 else set()
         settled = agreed if each else {self._companies.line(subject.line) for subject in last.sought}
+        words = set(self._question.words)
+        if not each and not last.sought and words & {"those", "these"} and not self._question.periods.periods:
+            return True
+        points_back = bool(words & {"that", "it"})
         unnamed = (line for line in self._lines(expression) if line.term not in self._named)
         return any(
-            line not in settled and line in self._recent and self._said.isdisjoint(map(stem, line.row))
+            line not in settled and (points_back or line in self._recent) and self._said.isdisjoint(map(stem, line.row))
             for line in unnamed
         )
 
@@ -144,6 +154,10 @@ class Coverage:
         words = [self._question.words[at] for at in self._question.asking_positions]
         opens = any(word in ASKING_WHETHER for word in words[:1]) and self._question.presentation == Presentation()
         return opens and ASKING_MORE.isdisjoint(words)
+
+    def _wants_a_name(self) -> bool:
+        words = [self._question.words[at] for at in self._question.asking_positions]
+        return bool(ASKING_WHICH.match(" ".join(words)))
 
     def _compares(self) -> bool:
         """ "Did they pay dividends?" is not "did they pay more?"."""
@@ -207,12 +221,22 @@ class Coverage:
     def _has_a_statement_twin(self, line: Line) -> bool:
         """A note or a sentence reuses a statement's label, and nothing in the conversation points at the note."""
         owner = self._companies.owner(line.key)
-        if not owner or line.statement or plain_row(line) not in owner.catalogue.statement_rows:
+        twins = owner.catalogue.statement_rows.get(plain_row(line), []) if owner else []
+        is_movement = line.statement == "cash_flow" and any(twin.statement == "balance" for twin in twins)
+        if is_movement:  # the cash flow statement gives a balance's movement under the balance's name
+            return not any(self._question.statements) and MOVEMENT.isdisjoint(self._said) and "cash" not in self._said
+        if not twins or line.statement:
             return False
         setting = {*map(stem, line.column + line.section + line.context)} - {*map(stem, (*line.row, *FILLING))}
         setting -= self._term_words
         same_setting = any(o.scopes.keys() & line.scopes.keys() or o.context == line.context for o in self._recent)
         return self._said.isdisjoint(setting) and not same_setting
+
+
+def _turned_down(question: Question) -> set[str]:
+    """The terms named only to say that they are not what is meant."""
+    leads = ((term, " ".join(question.words[max(0, at - 3) : at])) for at, term in enumerate(question.terms) if term)
+    return {term for term, lead in leads if TURNING_DOWN.search(lead)}
 
 
 def _is_term(line: Line) -> bool:

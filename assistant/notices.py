@@ -7,11 +7,13 @@ from datetime import date, timedelta
 from assistant.catalogue.calendar import DAYS_IN_QUARTER
 from assistant.catalogue.catalogue import Catalogue
 from assistant.catalogue.companies import Companies
+from assistant.catalogue.line import unit_kind
 from assistant.compose import value_of
 from assistant.explain import describe, figure_text
 from assistant.explain.shapes import percentage_change
 from assistant.explain.wording import listed
 from assistant.expression import Expression, fact_operand, operands
+from assistant.focus import figures_in
 from assistant.units import currency_of
 from assistant.when import When
 from index.report import Period
@@ -22,6 +24,7 @@ SAME_END_DAYS = 7  # a 52-week year ends within a week of the month's end
 
 def notices_for(expression: Expression, companies: Companies) -> tuple[str, ...]:
     found = (*_recasts(expression, companies), *_mismatches(expression, companies), *_negative_base(expression))
+    found += tuple(_own_versions(expression, companies))
     return tuple(dict.fromkeys(found))
 
 
@@ -34,6 +37,19 @@ def _recasts(expression: Expression, companies: Companies) -> Iterator[str]:
                 now = f"{operand.source.report} gives {figure_text(operand)}, which is used here"
                 then = f"{printing.report.name} gave {figure_text(fact_operand(*printing))}"
                 yield f"{describe(operand)} was recast: {now}, and {then} on page {printing.fact.location.page}."
+
+
+def _own_versions(expression: Expression, companies: Companies) -> Iterator[str]:
+    for key, when in figures_in(expression):
+        owner, line = companies.owner(key), companies.line(key)
+        if not owner or not line or not line.consolidated or unit_kind(line.unit) != "money":
+            continue
+        own, usual = owner.printed(line, when), owner.figure(line, when)
+        if own and usual and not math.isclose(value_of(own), value_of(usual), rel_tol=RECAST_TOLERANCE):
+            yield (
+                f"The report gives {describe(own)} as {figure_text(own)}, and the glossary's formula as "
+                f'{figure_text(usual)}. Ask for it "as reported" to use the first.'
+            )
 
 
 def _mismatches(expression: Expression, companies: Companies) -> Iterator[str]:

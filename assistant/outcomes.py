@@ -69,9 +69,10 @@ def _answers_for(operand: Operand, when: When, companies: Companies) -> bool:
 
 
 def _repeats_itself(plan: Plan, situation: Situation) -> bool:
-    """Nobody asks for a figure less itself."""
+    """Nobody asks for a figure less itself, or has it twice in a sum."""
     pointed = [situation.candidates[action].meaning for action in plan if isinstance(action, int)]
-    return len(plan) == 3 and len(pointed) == 2 and pointed[0] == pointed[1]
+    is_plain = len(plan) == 3 or {action for action in plan if isinstance(action, str)} == {"add"}
+    return is_plain and len(set(pointed)) < len(pointed)
 
 
 def _missing(question: str, move: str, figure: Figure, companies: Companies) -> Turn:

@@ -3,39 +3,31 @@
 import re
 from dataclasses import replace
 
-from assistant.candidates.situation import Candidate, Situation
-from assistant.catalogue.catalogue import KEY_PARTS
+from assistant.candidates.situation import Situation
 from assistant.compose import apply, constant
-from assistant.expression import Expression, Operand, Operation
+from assistant.expression import Expression, Operand, Operation, operands
 from assistant.formatting import PERCENT
+from assistant.implied import PROFITS, pointed_at, with_implied_figures
 from assistant.language.question import Question
-from assistant.language.words import Words, is_content, stem, stems
-from assistant.moves import LOOKUP, Plan
+from assistant.language.words import Words, stem, stems
+from assistant.moves import Plan
+from assistant.units import DAYS, TIMES
+from index.report import RATIO
 
-BARE_DIFFERENCE = frozenset(stems("so ok now then difference gap spread between them those two"))
-BARE_CHANGE = frozenset(stems("change growth percent percentage much"))
-TIME_WORDS = frozenset("year years quarter yoy prior last previous before ago".split())
 DETERMINERS = frozenset("the that its their year same total".split())
-BARE_WORDS = 3  # words, as in "per diluted share"
+ORDERING = frozenset("minus less subtract deduct take than first former exceed".split())
+IN_MONEY = re.compile(r"[$£€] [a-z]|\bdollar (?!terms)|\b(?:in|many) (?:dollars|pounds|euros)\b")
 SHARE_OF = re.compile(r"(?:%|percent|percentage|proportion|share) of $")
-PER_SHARE = {"shares_diluted": "eps_diluted", "shares_basic": "eps_basic"}
 MULTIPLES = {"double": 2, "doubled": 2, "twice": 2, "triple": 3, "tripled": 3, "halve": 2, "halved": 2}
 LEAVING_OUT = frozenset("excluding excl exclude ex without before strip stripping absent".split())
-PROFITS = frozenset("gross_profit operating_income pretax_income continuing_income net_income ebitda ebita".split())
 CHARGES = frozenset(
     stems("expense cost charge impairment restructuring amortization depreciation compensation provision writedown")
 )
 
 
 def as_meant(plan: Plan, situation: Situation) -> Plan:
-    of_operands = (
-        _between_the_last_two,
-        _between_two_companies,
-        _forward_in_time,
-        _as_printed_per_share,
-        _margin_on_sales,
-    )
-    for repair in (*of_operands, _in_the_unit_asked_for, _added_back, _on_earlier_results, _over_the_whole):
+    of_moves = (_forward_in_time, _without_its_gloss, _in_the_unit_asked_for, _added_back)
+    for repair in (with_implied_figures, *of_moves, _on_earlier_results, _over_the_whole):
         plan = repair(plan, situation)
     return plan
 
@@ -68,7 +60,7 @@ def is_gain(label: Words) -> bool:
 
 def _added_back(plan: Plan, situation: Situation) -> Plan:
     """Profit without a charge is higher, and without a gain lower, whichever sign they are printed with."""
-    pointed = _pointed(plan, situation)
+    pointed = pointed_at(plan, situation)
     if plan[0] not in ("add", "subtract") or len(pointed) != 2 or LEAVING_OUT.isdisjoint(situation.questions[-1].words):
         return plan
     profit, item = pointed
@@ -78,89 +70,24 @@ def _added_back(plan: Plan, situation: Situation) -> Plan:
     return ("add" if is_charge(label) == (item.value > 0) else "subtract", *plan[1:])
 
 
-def _between_the_last_two(plan: Plan, situation: Situation) -> Plan:
-    """Just after two figures were looked up, a bare "difference" or "change" is theirs, not that on the year before."""
-    said = {stem(word) for word in situation.questions[-1].words if is_content(word)}
-    results = _last_two_results(situation)
-    if plan[0] not in ("subtract", "growth") or len(results) < 2:
+def _without_its_gloss(plan: Plan, situation: Situation) -> Plan:
+    """ "DPO, payables over cost of sales" names a ratio and says how it goes; it does not divide it again."""
+    pointed, question = pointed_at(plan, situation), situation.questions[-1]
+    if plan[0] != "divide" or len(pointed) < 2 or not isinstance(plan[1], int) or "only" in question.words:
         return plan
-    (_, one), (_, other) = results
-    if one.line == other.line and one.when and other.when and one.when.ordinal != other.when.ordinal:
-        later, earlier = results if one.when > other.when else results[::-1]
-        return (plan[0], later[0], earlier[0]) if said <= BARE_DIFFERENCE | BARE_CHANGE else plan
-    larger, smaller = sorted(results, key=lambda each: -each[1].value)
-    is_theirs = plan[0] == "subtract" and said <= BARE_DIFFERENCE and one.line != other.line
-    return ("subtract", larger[0], smaller[0]) if is_theirs else plan
-
-
-def _between_two_companies(plan: Plan, situation: Situation) -> Plan:
-    """After a figure for each, "how much more did Acme spend?" sets Acme's against the other's, as they were given."""
-    question, results = situation.questions[-1], _last_two_results(situation)
-    named = next(filter(None, question.companies), "")
-    if plan[0] not in ("subtract", "greater", "less") or len(plan) != 3 or len(results) < 2 or not named:
-        return plan
-    ours, theirs = sorted(results, key=lambda each: each[1].wording.company != named)
-    asks_anew = question.periods.periods or not TIME_WORDS.isdisjoint(question.words) or "less" in question.words
-    is_same = {*question.terms} <= {"", ours[1].wording.term} and ours[1].wording.term == theirs[1].wording.term
-    if asks_anew or not is_same or ours[1].wording.company != named or theirs[1].wording.company == named:
-        return plan
-    return plan[0], ours[0], theirs[0]
-
-
-def _last_two_results(situation: Situation) -> list[tuple[int, Candidate]]:
-    """Of the last two turns, if both were lookups."""
-    since = len(situation.moves) - 2
-    results = [
-        (at, each) for at, each in enumerate(situation.candidates) if each.turn is not None and each.turn >= since
-    ]
-    return results if situation.moves[-2:] == (LOOKUP, LOOKUP) else []
-
-
-def _as_printed_per_share(plan: Plan, situation: Situation) -> Plan:
-    """Net income per share is the figure that the company prints, which allows for things that a division does not."""
-    pointed, words = _pointed(plan, situation), situation.questions[-1].words
-    if plan[0] != "divide" or len(pointed) != 2 or pointed[0].wording.term != "net_income" or "per" not in words:
-        return plan
-    divisor = pointed[1].wording.term
-    is_bare = divisor in PER_SHARE.values() and sum(map(is_content, words)) <= BARE_WORDS
-    printed = _beside(pointed[0], divisor if is_bare else PER_SHARE.get(divisor), situation)
-    return plan if printed is None else (printed,)
-
-
-def _margin_on_sales(plan: Plan, situation: Situation) -> Plan:
-    """A bare "margin on that" is over the sales of the same segment and period."""
-    pointed, question = _pointed(plan, situation), situation.questions[-1]
-    is_bare = (
-        "margin" in question.words and not any(question.terms) and sum(map(is_content, question.words)) <= BARE_WORDS
+    ratio, named = pointed[0], {*question.terms} - {""}
+    is_rate = any(unit in (RATIO, TIMES, DAYS) for unit in question.term_units) and not ratio.wording.traits.get(
+        "money"
     )
-    if plan[0] != "divide" or len(pointed) != 2 or not is_bare or pointed[0].wording.term not in PROFITS:
+    if not is_rate or not ratio.expression or not any(map(ratio.wording.term.startswith, named)):
         return plan
-    sales = _beside(pointed[0], "revenue", situation)
-    return plan if sales is None else ("divide", plan[1], sales)
-
-
-def _beside(figure: Candidate, term: str | None, situation: Situation) -> int | None:
-    """The candidate for another term of the same company, segment and period."""
-    wanted = (term, figure.when, figure.wording.company, figure.wording.scope)
-    return next(
-        (
-            at
-            for at, each in enumerate(situation.candidates)
-            if (each.wording.term, each.when, each.wording.company, each.wording.scope) == wanted
-            and each.expression
-            and f"{KEY_PARTS}=" in each.line
-        ),
-        None,
-    )
-
-
-def _pointed(plan: Plan, situation: Situation) -> list[Candidate]:
-    return [situation.candidates[action] for action in plan if isinstance(action, int)]
+    inside = {operand.line for operand in operands(ratio.expression)}
+    return plan[1:2] if all(each.line in inside for each in pointed[1:]) else plan
 
 
 def _over_the_whole(plan: Plan, situation: Situation) -> Plan:
     """What follows "as a percentage of" is the divisor."""
-    pointed = _pointed(plan, situation)
+    pointed = pointed_at(plan, situation)
     question = situation.questions[-1]
     if plan[0] != "divide" or len(pointed) != 2 or len({*question.terms} - {""}) != 1 or "that" in question.words[-2:]:
         return plan
@@ -171,9 +98,10 @@ def _over_the_whole(plan: Plan, situation: Situation) -> Plan:
 
 
 def _forward_in_time(plan: Plan, situation: Situation) -> Plan:
-    """A line grows from the earlier period to the later, whichever was spoken of first."""
-    pointed = _pointed(plan, situation)
-    if plan[0] not in ("growth", "cagr") or len(plan) != 3 or len(pointed) != 2:
+    """A line moves from the earlier period to the later, whichever was spoken of first."""
+    pointed = pointed_at(plan, situation)
+    is_change = plan[0] == "subtract" and ORDERING.isdisjoint(situation.questions[-1].words)
+    if not (plan[0] in ("growth", "cagr") or is_change) or len(plan) != 3 or len(pointed) != 2:
         return plan
     new, old = pointed
     backwards = new.line == old.line and new.when and old.when and new.when.ordinal < old.when.ordinal
@@ -181,10 +109,13 @@ def _forward_in_time(plan: Plan, situation: Situation) -> Plan:
 
 
 def _in_the_unit_asked_for(plan: Plan, situation: Situation) -> Plan:
-    """The change in an amount, asked for in percent, is its growth."""
-    pointed = _pointed(plan, situation)
+    """The change in an amount, asked for in percent, is its growth, and the other way round."""
+    pointed = pointed_at(plan, situation)
     is_change = plan[0] == "subtract" and len(plan) == 3 and len({candidate.line for candidate in pointed}) == 1
     in_percent = situation.questions[-1].presentation.scale == PERCENT
+    text = " ".join(situation.questions[-1].words)
+    if plan[0] == "growth" and IN_MONEY.search(text) and not (in_percent or re.search("%|percent|rate", text)):
+        return ("subtract", *plan[1:])
     return ("growth", *plan[1:]) if is_change and in_percent and pointed[0].wording.traits.get("money") else plan
 
 

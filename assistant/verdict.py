@@ -20,6 +20,7 @@ LOOSE_END_FACTOR = 0.1  # for each loose end that a plan has beyond the tidiest 
 # Belief in plans that code ruled out still counts, in part, against the rest. This share gives the confidence that
 # best predicts a right answer on reports kept out of training.
 RULED_OUT_WEIGHT = 0.1
+FAR_FETCHED = 0.01  # beside the likeliest plan; one less likely sets no standard of tidiness
 SAME_FIGURE = 0.003  # one figure at two precisions, as in a table and in the text
 MOST_PLANS, MOST_READINGS, MOST_RUNNERS_UP = 20, 3, 5
 UNSURE = "I could not tell which figure that is. Try naming the line as the report prints it."
@@ -78,11 +79,13 @@ def _weighed(outcomes: Sequence[tuple[Turn | None, float]], coverage: Coverage) 
     ends = {
         at: coverage.loose_ends(turn.expression) for at, (turn, _) in enumerate(outcomes) if turn and turn.expression
     }
+    likeliest = max((outcomes[at][1] for at in ends), default=0)
+    fewest = min((ends[at] for at in ends if outcomes[at][1] >= FAR_FETCHED * likeliest), default=0)
     for at, (turn, probability) in enumerate(outcomes):
         kept = 1.0
         if turn and turn.expression:
             nonsense = turn.value is None  # more often a misreading than what was asked for
-            kept = 0 if coverage.contradicts(turn) else LOOSE_END_FACTOR ** (ends[at] - min(ends.values()) + nonsense)
+            kept = 0 if coverage.contradicts(turn) else LOOSE_END_FACTOR ** (max(0, ends[at] - fewest) + nonsense)
         yield from ((turn, probability * kept), (None, probability * (1 - kept)))
 
 

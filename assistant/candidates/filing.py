@@ -33,6 +33,7 @@ from index.search import Search
 MOST_RESULTS = 40  # the latest turns whose results can be pointed at
 MOST_COMPANIES = 4  # in one turn
 FOCUS_TURNS = 2
+AS_REPORTED = frozenset(("reports", "reported", "disclosed", "discloses"))
 EVERY_COMPANY = re.compile(
     r"\b(?:both|companies|(?:which|each) (?:company|firm))\b"
     r"|\b(?:who|whose|which one)\b.*\b(?:more|less|most|least|(?:high|low|larg|small|bigg|great|bett)(?:er|est))\b"
@@ -187,6 +188,9 @@ def _line_candidates(
     default = next(when for when, traits in reach.items() if "default" in traits)
     own = line_default(line, default, calculator)
     figures[own] = calculator.figure(line, own)
+    if line.consolidated and unit_kind(line.unit) == "money" and not AS_REPORTED.isdisjoint(question.words):
+        # The company's own EBITDA, however it defines it.
+        figures = {when: calculator.printed(line, when) or figure for when, figure in figures.items()}
     units = set(question.term_units) - {""}
     shared = {
         "found by words": found.by_words,

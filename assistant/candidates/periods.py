@@ -1,5 +1,6 @@
 """The periods that a turn may be about, each with the reasons why."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -7,6 +8,7 @@ from assistant.catalogue.calendar import Readings
 from assistant.language.question import Question
 from assistant.when import When
 
+A_YEAR_EARLIER = re.compile(r"same quarter|year (?:- )?(?:ago|earlier) quarter|prior (?:- )?year quarter")
 PeriodTraits = dict[When, dict[str, float]]
 
 
@@ -32,7 +34,7 @@ def periods_in_reach(
         reach[when] |= {}
     for base in named[0] if len(named) == 1 else () if named else (default,):
         reach[base.years_back()]["before named" if named else "before default"] = 1
-        if base.months == 3 and "same quarter" not in " ".join(question.words):
+        if base.months == 3 and not A_YEAR_EARLIER.search(" ".join(question.words)):
             reach[base.quarters_back()]["quarter before named"] = 1
         if base.quarter < 4:
             reach[When(base.year - 1)]["last year end"] = 1

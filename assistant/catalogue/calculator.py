@@ -68,7 +68,7 @@ class Calculator:
 
     def _figure(self, line: Line, when: When | None, seen: Seen) -> Expression | None:
         term = self.glossary.terms.get(line.term)
-        printed = self._printed(line, when)
+        printed = self.printed(line, when)
         if when is None:
             return printed
         if not term or line.key != self.catalogue.term_key(term.key, scope := next(iter(line.scopes), WHOLE)):
@@ -83,13 +83,13 @@ class Calculator:
         if printed and not term.metric:
             return printed
         derived = self._derived(term, line, scope, when, seen) if term.key not in seen else None
-        if printed and derived and term.unit == "money":
+        if printed and derived and term.unit in ("money", "per_share"):
             own, usual = value_of(printed), value_of(derived)
             # Where the two agree, the formula leads to the statements and shows the working.
             return printed if own != usual and math.isclose(own, usual, rel_tol=OWN_DEFINITION_TOLERANCE) else derived
         return derived or printed
 
-    def _printed(self, line: Line, when: When | None) -> Expression | None:
+    def printed(self, line: Line, when: When | None) -> Expression | None:
         twins = () if line.consolidated or not when else (twin.at(when) for twin in self.catalogue.twins(line))
         if not (printings := line.at(when) or next((cell for cell in twins if cell), [])):
             return None
@@ -112,7 +112,7 @@ class Calculator:
         if unit_kind(line.unit) != "money" or not any(slot and slot.months not in (BALANCE, 12) for slot in line.cells):
             return None
         for added, taken in _ways_to_make(when):
-            plus, minus = ([self._printed(line, each) for each in whens] for whens in (added, taken))
+            plus, minus = ([self.printed(line, each) for each in whens] for whens in (added, taken))
             if all(plus) and all(minus):
                 result = add_up([figure for figure in plus if figure])
                 for figure in filter(None, minus):
@@ -125,7 +125,7 @@ class Calculator:
         """A statement may list the parts of an item under its name, and print no total."""
         name = self.glossary.terms[line.term].name
         parts = [
-            self._printed(part, when)
+            self.printed(part, when)
             for part in self.catalogue.of_term.get(line.term, ())
             if part.statement and part.rank is None and not part.qualified and (here := part.at(when))
             and (self.glossary.recognise(here[0].fact.labels.section.split(SECTION_JOINER)[-1]) or [""])[0] == line.term
@@ -208,7 +208,7 @@ class Calculator:
         ]  # fmt: skip
         if len(rows) < 2 or any(line.row[:1] == ("total",) for line in rows):
             return None
-        return add_up([figure for line in rows if (figure := self._printed(line, when))])
+        return add_up([figure for line in rows if (figure := self.printed(line, when))])
 
 
 def _summed(formula: Formula) -> Iterator[Formula]:

@@ -103,6 +103,8 @@ def find_periods(words: Words, latest_year: int) -> NamedPeriods:
         joined = _join(periods[-1], piece) if gap and JOINERS.fullmatch(gap.replace("  ", " ")) else None
         periods[-1:] = [joined] if joined else [*periods[-1:], piece]
     periods = [p for p in periods if not p.vague]
+    if len(periods) == 2 and periods[0].trailing and not periods[0].year and periods[1].year:
+        periods = [replace(periods[1], months=12)]  # "LTM sales to June 2023" is one period
     periods = [p for p in periods if not DOCUMENT.match(" ".join(("", *words[p.positions.stop :])))] or periods
     gaps = [words[a.positions.stop : b.positions.start] for a, b in zip(periods, periods[1:], strict=False)]
     is_range = any(RANGE.fullmatch(f" {' '.join(gap)} ") for gap in gaps) or (bool(gaps) and "between" in words)

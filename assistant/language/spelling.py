@@ -59,4 +59,6 @@ class Speller:
             return (word,)
         slips = 2 if len(word) >= LONG_WORD else 1
         near = process.extractOne(word, self._commonest_first, scorer=OSA.distance, score_cutoff=slips)
+        if near and word.endswith(near[0]) and len(word) <= SHORTEST_TYPO:
+            return (word,)  # a letter before an acronym makes another acronym
         return (near[0] if near else next((w for w in self._commonest_first if w.startswith(word)), word),)

@@ -164,3 +164,10 @@ def test_that_does_not_reach_past_a_question_that_went_unanswered(shelf, sample)
         "that as a percentage of revenue?",
     ]
     assert values(shelf.dialogue(sample), *questions) == [585e6, None, None]
+
+
+@pytest.mark.parametrize(
+    "follow_up", ["that as a percentage of operating income", "revenue growth between those dates"]
+)
+def test_nothing_is_made_up_to_stand_for_what_went_unanswered(shelf, sample, follow_up):
+    assert values(shelf.dialogue(sample), "How many submarines were sold?", follow_up) == [None, None]

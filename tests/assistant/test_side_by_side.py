@@ -79,3 +79,36 @@ def test_a_bare_change_is_between_the_two_years_just_asked_for(shelf, sample):
 
 def test_net_income_per_share_is_the_printed_figure(shelf, sample):
     assert last(shelf, [sample], "net income in 2024", "per diluted share?").value == 3.16
+
+
+@pytest.mark.parametrize(
+    ("questions", "expected"),
+    [
+        (["Industrial operating income 2025", "make that a margin on the segment's sales"], 279 / 1639),
+        (["Industrial operating income 2025", "margin on that?", "Now Laboratory."], 498 / 2265),
+        (["net income in 2024", "how big was the swing from there to 2025?"], 103e6),
+        (["$ growth in net income, 2025 vs 2024"], 103e6),
+        (["revenue in Q3 2025", "and in the year-ago quarter?"], None),
+    ],
+)
+def test_what_the_words_make_certain_is_kept_to(shelf, sample, questions, expected):
+    assert last(shelf, [sample], *questions).value == pytest.approx(expected)
+
+
+def test_which_thing_is_not_answered_with_an_amount(shelf, sample):
+    assert last(shelf, [sample], "Which business did they buy with the cash spent on acquisitions?").kind != "number"
+
+
+def test_a_companys_own_very_different_ebitda_is_pointed_out_and_given_on_request(shelf):
+    cover, header = ["ANNUAL REPORT", "For the fiscal year ended December 31, 2025"], [["", "2025", "2024"]]
+    rows = [
+        ["Revenue", "900", "800"],
+        ["Depreciation and amortization", "40", "30"],
+        ["Operating income", "160", "150"],
+    ]
+    own = [["Net income", "290", "110"], ["Interest expense", "20", "20"], ["EBITDA", "350", "160"]]
+    tables = {"Consolidated Statements of Income": [*rows, own[0]], "Other Measures": own}
+    report = shelf.filing("Wren Tiles, Inc.", cover, header, tables)
+    usual = last(shelf, [report], "EBITDA in 2025")
+    assert (usual.value, "$350m" in usual.notices[0]) == (200e6, True)
+    assert last(shelf, [report], "EBITDA in 2025 as reported").value == 350e6
