@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
+from assistant.candidates.common import constant_candidate
 from assistant.candidates.filing import MOST_COMPANIES, FilingCandidates
 from assistant.candidates.situation import Situation
 from assistant.catalogue.companies import Companies
 from assistant.explain import answer
 from assistant.explain.wording import listed
+from assistant.expression import Expression
 from assistant.glossary import Glossary
 from assistant.language.words import is_content, split_words
 from assistant.models.lexicon import shared_lexicon
@@ -17,8 +19,13 @@ from assistant.models.pointer import program_model, propose
 from assistant.models.proposer import Proposer
 from assistant.nearest import best_lines, interleaved, text_query
 from assistant.notices import notices_for
-from assistant.overview import key_figures, suggested_questions
+from assistant.overview import suggested_questions
 from assistant.passages import best_passages, nearest_passages, reranker
+from assistant.problems.expressions import is_problem
+from assistant.problems.problem import read_problem
+from assistant.problems.solver import Solver
+from assistant.problems.sums import typed_sum
+from assistant.problems.weights import problem_model
 from assistant.replies import chosen_reading, with_likeliest_readings
 from assistant.turn import Turn
 from assistant.verdict import clarification, decide
@@ -29,11 +36,12 @@ from index.search import Search
 IRRELEVANT = -9.0  # a reranker logit below which a passage has nothing to do with the question
 NEAREST_PASSAGES = 3
 COMPANIES_LISTED = 8
-NO_REPORTS = "There is no report to answer from; add a PDF first."
+CONSTANTS = (-1, *range(1, 13), 52, 360, 365)  # for another model, which can only point and has fewer moves
+NO_REPORTS = "There is no report to answer from; add a PDF first, or state every number in the question."
 
 
 def warm_up() -> None:
-    program_model(), shared_lexicon(), reranker()
+    program_model(), problem_model(), shared_lexicon(), reranker()
 
 
 class Dialogue:
@@ -47,7 +55,7 @@ class Dialogue:
         turns: Sequence[Turn] = (),
         proposer: Proposer | None = None,
     ) -> None:
-        self.turns, self._propose = list(turns), proposer or propose
+        self.turns, self._proposer = list(turns), proposer
         self._reports, self._search, self._glossary = reports, search, glossary
         self._start = 0.0
 
@@ -58,13 +66,10 @@ class Dialogue:
         return self.turns[-1]
 
     def suggestions(self) -> list[str]:
-        """A follow-up is tried before it is offered."""
+        """A follow-up is tried before it is offered, and with the shipped model, since another may charge for it."""
         questions = suggested_questions(Companies(self._reports, self._glossary), self.turns)
-        return [question for question in questions if not self.turns or self._answer(question).value is not None]
-
-    def overview(self) -> list[Turn]:
-        companies = Companies(self._reports, self._glossary)
-        return [turn for name in companies.reports for turn in key_figures(companies.calculator(name))]
+        trial = Dialogue(self._reports, self._search, self._glossary, self.turns)
+        return [question for question in questions if not self.turns or trial._answer(question).value is not None]
 
     @contextmanager
     def _loading(self) -> Iterator[None]:
@@ -80,13 +85,39 @@ class Dialogue:
             with suppress(TieoutError):  # it was refused when it was asked
                 text, glossary = _take_definitions(text, glossary)
             texts.append(text)
+        refusal = None
         try:
             text, glossary = _take_definitions(question, glossary)
-        except TieoutError as error:
-            return Turn(question, question, "not_found", str(error))
+        except TieoutError as error:  # it may yet be a problem that lists its numbers as "revenue = 500"
+            text, refusal = question, Turn(question, question, "not_found", str(error))
         companies = Companies(self._reports, glossary)
-        turn = self._reply(question) or self._new_question([*texts, text], FilingCandidates(companies, self._search))
-        return replace(turn, notices=notices_for(turn.expression, companies)) if turn.expression else turn
+        candidates = FilingCandidates(companies, self._search)
+        turn = (
+            self._reply(question)
+            or self._problem(text if companies.reports else question, texts, candidates)
+            or refusal
+            or self._new_question([*texts, text], candidates)
+        )
+        notices = notices_for(turn.expression, companies) if turn.expression else ()
+        return replace(turn, notices=(*turn.notices, *notices))
+
+    def _problem(self, question: str, earlier: Sequence[str], candidates: FilingCandidates) -> Turn | None:
+        """A question that brings numbers of its own, or follows one that did. None leaves it to the reports."""
+        problem, has_reports = read_problem(question), bool(candidates.companies.reports)
+        follows = bool(self.turns) and is_problem(self.turns[-1])
+        if typed := typed_sum(question):
+            return replace(answer(question, typed), confidence=1.0)
+        if not (problem.firm_count or follows or (problem.numbers and not has_reports)):
+            return None
+
+        def look_up(words: str) -> Expression | None:
+            turn = self._new_question([*earlier, words], candidates)
+            return turn.expression if turn.kind == "number" else None
+
+        with self._loading():
+            network = problem_model()
+        solver = Solver(network, candidates.companies.glossary, self.turns, look_up if has_reports else None)
+        return solver.answer(question, problem)
 
     def _reply(self, question: str) -> Turn | None:
         reading = chosen_reading(question, self.turns[-1]) if self.turns and self.turns[-1].readings else None
@@ -126,7 +157,9 @@ class Dialogue:
             candidates.prepare(names)
         history = with_likeliest_readings(self.turns)
         situation = candidates.situation(texts, history, names)
-        turn = decide(texts[-1], self._propose(situation), situation, candidates.companies, history)
+        if self._proposer:
+            situation = replace(situation, candidates=(*situation.candidates, *map(constant_candidate, CONSTANTS)))
+        turn = decide(texts[-1], (self._proposer or propose)(situation), situation, candidates.companies, history)
         return turn if turn.value is not None else self._with_places(turn, names, situation, candidates.companies)
 
     def _with_places(self, turn: Turn, names: Sequence[str], situation: Situation, companies: Companies) -> Turn:

@@ -6,7 +6,7 @@ from assistant.dsl import OPERATORS
 from assistant.explain.figures import figure_text
 from assistant.explain.programs import CHOICES, SERIES, behind, evaluate, without_abs
 from assistant.explain.shapes import averaged, compound_growth, percentage_change, summed
-from assistant.expression import Expression, Operand, Operation, operands
+from assistant.expression import Earlier, Expression, Operand, Operation, operands
 from assistant.units import unit_of
 from index.errors import TieoutError
 from index.report import RATIO
@@ -90,6 +90,8 @@ def _phrase(expression: Expression, dated: bool) -> str:
 
 def _part(expression: Expression, dated: bool) -> str:
     phrase = _phrase(expression, dated)
+    if isinstance(expression, Earlier) and name_of(expression) and not _report(expression):
+        return f"{phrase} in question {expression.turn + 1}"  # no period tells one problem's answer from another's
     return phrase if name_of(expression) or isinstance(behind(expression), Operand) else f"({phrase})"
 
 

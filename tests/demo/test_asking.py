@@ -188,3 +188,10 @@ def test_stated_numbers_are_listed_as_such_with_an_empty_library(screen, workspa
     stated = screen.page.get_by_label("Stated numbers").get_by_role("listitem")
     expect(stated).to_have_text(["Principal$2,000as stated", "Rate5%as stated"])
     expect(screen.turns.locator(".operand")).to_have_count(0)
+
+
+def test_a_worked_problem_is_answered_with_an_empty_library(screen, workspace):
+    workspace.remove_report(SAMPLE_NAME)
+    screen.open().ask("I invest $2,000 at 5% a year, compounded annually. What is it worth after 2 years?")
+    expect(screen.figures).to_contain_text(["$2,205"])
+    expect(screen.page.get_by_label("Stated numbers")).to_contain_text("$2,000")

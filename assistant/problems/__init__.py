@@ -1,0 +1,1 @@
+"""Questions that carry their own numbers. docs/problems.md describes the method."""

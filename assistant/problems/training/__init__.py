@@ -1,0 +1,1 @@
+"""Generates worked problems, and trains the model that reads them."""
