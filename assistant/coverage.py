@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from assistant.catalogue.calculator import ENDING_VARIANT
 from assistant.catalogue.catalogue import FILLING, KEY_PARTS, plain_row
 from assistant.catalogue.companies import Companies
 from assistant.catalogue.line import LOOKING_AHEAD, Line, scope_key, unit_kind
@@ -30,6 +31,7 @@ COMPARING = frozenset(
     )
 )
 MOVEMENT = frozenset(map(stem, (*MOVING, *CHANGE, "grow", "rise", "fall", "impact", "effect", "yoy")))
+RATE_WORDS = frozenset("% percent percentage share proportion portion fraction mix margin rate ratio yield bps".split())
 ASKING_WHETHER = frozenset("was were is are did does has".split())
 ASKING_WHICH = re.compile(r"who\b|why\b|which (?!\w+s\b|is\b|figure|number|amount).* (?:did|does|do)\b")
 TURNING_DOWN = re.compile(r"\b(?:not|instead of|rather than)(?: the)?$")
@@ -98,19 +100,38 @@ class Coverage:
         )
 
     def is_a_namesake(self, line: Line) -> bool:
-        """It has a statement row's label and other figures, and nothing in the conversation points at it."""
+        """It goes by the same words as another figure, and nothing in the conversation says that it is the one."""
         owner = self._companies.owner(line.key)
-        if not owner or _is_term(line) or line in self._recent or not self._has_a_statement_twin(line):
+        if not owner or line in self._recent:
+            return False
+        if _is_term(line):
+            return self._is_on_other_balances(line)
+        if line.is_change and MOVEMENT.isdisjoint(self._said) and RATE_WORDS.isdisjoint(self._question.words):
+            return True
+        if line.unit == RATIO and not line.prose and plain_row(line) in owner.catalogue.amount_rows:
+            wants_a_rate = RATIO in self._question.term_units or any(
+                each.context == line.context for each in self._recent
+            )
+            return not wants_a_rate and RATE_WORDS.isdisjoint(self._question.words)
+        if not self._has_a_statement_twin(line):
             return False
         twins = [twin for twin in owner.catalogue.statement_rows[plain_row(line)] if twin is not line]
         shared = [(line.cells[at], twin.cells[at]) for twin in twins for at in line.cells.keys() & twin.cells.keys()]
         differ = all(abs(ours[0].fact.value) != abs(theirs[0].fact.value) for ours, theirs in shared)
         return bool(shared) and differ and unit_kind(line.unit) == unit_kind(twins[0].unit)
 
-    def rests_on_a_guess(self, expression: Expression) -> bool:
-        """It takes over a line from a question that was never settled, or from before one that went unanswered."""
-        if not self._turns or self._turns[-1].kind not in ("clarify", "not_found"):
+    def rests_on_a_guess(self, turn: Turn) -> bool:
+        """It takes over a line from a question that was never settled, or from before one that went unanswered.
+
+        Or it only repeats the last answer, to a follow-up that must have wanted something else.
+        """
+        question, expression = self._question, turn.expression
+        if not self._turns or not expression:
             return False
+        if self._turns[-1].kind not in ("clarify", "not_found"):
+            names_nothing = not (self._named or question.periods.periods or any(question.segments + question.companies))
+            is_new = turn.question != self._turns[-1].question and question.presentation == Presentation()
+            return names_nothing and is_new and turn.kind == "number" and turn.value == self._turns[-1].value
         last = self._turns[-1]
         each = [set(self._lines(reading.expression)) for reading in last.readings]
         if each and len(each[0]) > 1 and each[0] <= set(self._lines(expression)) and not self._named:
@@ -126,6 +147,13 @@ class Coverage:
             line not in settled and (points_back or line in self._recent) and self._said.isdisjoint(map(stem, line.row))
             for line in unnamed
         )
+
+    def _is_on_other_balances(self, line: Line) -> bool:
+        """A ratio comes on average balances unless closing ones are asked for."""
+        if line.term.endswith(ENDING_VARIANT):
+            return line.term not in self._known_terms and ENDING_WORDS.isdisjoint(map(stem, self._question.words))
+        has_variant = line.term + ENDING_VARIANT in self._companies.glossary.terms
+        return has_variant and "closing" in self._question.words and "average" not in self._question.words
 
     def _is_someone_elses(self, expression: Expression) -> bool:
         """The question says whose figure it wants, a stranger's or another part's, and this is not theirs."""
@@ -208,8 +236,6 @@ class Coverage:
         if _is_term(line):
             spoken = not self._said_loosely.isdisjoint(map(stem, _labels(line, with_context=True)))
             return not (spoken or line.term in self._known_terms or self._inputs(line.term) <= self._named != set())
-        if line.is_change and MOVEMENT.isdisjoint(self._said):
-            return True
         if line.is_forecast and LOOKING_AHEAD.isdisjoint(self._question.words) and not self._question.periods.periods:
             return True
         if self._has_a_statement_twin(line) or (line.parent_only and PARENT_WORDS.isdisjoint(self._question.words)):

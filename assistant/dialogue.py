@@ -13,6 +13,7 @@ from assistant.explain import answer
 from assistant.explain.wording import listed
 from assistant.expression import Expression
 from assistant.glossary import Glossary
+from assistant.language.question import read_question
 from assistant.language.words import is_content, split_words
 from assistant.models.lexicon import shared_lexicon
 from assistant.models.pointer import program_model, propose
@@ -109,6 +110,13 @@ class Dialogue:
             return replace(answer(question, typed), confidence=1.0)
         if not (problem.firm_count or follows or (problem.numbers and not has_reports)):
             return None
+        companies = candidates.companies
+        if (
+            has_reports
+            and not follows
+            and not read_question(question, companies.glossary, companies.latest_year).amounts
+        ):
+            return None  # its digits are all dates and spans of years
 
         def look_up(words: str) -> Expression | None:
             turn = self._new_question([*earlier, words], candidates)
@@ -116,7 +124,7 @@ class Dialogue:
 
         with self._loading():
             network = problem_model()
-        solver = Solver(network, candidates.companies.glossary, self.turns, look_up if has_reports else None)
+        solver = Solver(network, companies.glossary, self.turns, look_up if has_reports else None)
         return solver.answer(question, problem)
 
     def _reply(self, question: str) -> Turn | None:

@@ -12,6 +12,7 @@ from assistant.explain import answer
 from assistant.explain.wording import listed
 from assistant.expression import Expression, Operand, fact_operand, operands
 from assistant.focus import Figure, figures_in
+from assistant.implied import pointed_at
 from assistant.moves import SPAN_MOVES, Plan, first_move
 from assistant.repairs import as_meant, with_stated_multiple, with_stated_years
 from assistant.spread import Spreader
@@ -21,6 +22,7 @@ from index.errors import TieoutError
 
 NOTHING_FOUND = "I could not find that in the reports."
 MOST_PERIODS_LISTED = 6
+BASE_WORDS = frozenset(("against", "vs", "versus", "since"))
 
 
 def outcome(
@@ -45,7 +47,7 @@ def outcome(
     for stated in (with_stated_multiple, with_stated_years):
         expression = stated(expression, move, situation.questions[-1])
     periods_used = move in SPAN_MOVES or all(_uses(expression, readings, companies) for readings in situation.named[-1])
-    if not periods_used or _repeats_itself(plan, situation):
+    if not periods_used or _repeats_itself(plan, situation) or _ends_at_its_base(plan, situation):
         return None
     return replace(answer(question, expression, situation.questions[-1].presentation), move=move)
 
@@ -73,6 +75,16 @@ def _repeats_itself(plan: Plan, situation: Situation) -> bool:
     pointed = [situation.candidates[action].meaning for action in plan if isinstance(action, int)]
     is_plain = len(plan) == 3 or {action for action in plan if isinstance(action, str)} == {"add"}
     return is_plain and len(set(pointed)) < len(pointed)
+
+
+def _ends_at_its_base(plan: Plan, situation: Situation) -> bool:
+    """Growth "against 2022" starts there."""
+    question = situation.questions[-1]
+    periods, pointed = question.periods.periods, pointed_at(plan, situation)
+    if plan[0] not in ("growth", "subtract") or len(periods) != 1 or len(pointed) != 2:
+        return False
+    lead, (new, old), named = question.words[: periods[0].positions.start][-1:], pointed, situation.named[-1][0]
+    return bool(set(lead) & BASE_WORDS) and new.line == old.line and new.when in named and old.when not in named
 
 
 def _missing(question: str, move: str, figure: Figure, companies: Companies) -> Turn:

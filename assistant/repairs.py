@@ -27,7 +27,7 @@ CHARGES = frozenset(
 
 def as_meant(plan: Plan, situation: Situation) -> Plan:
     of_moves = (_forward_in_time, _without_its_gloss, _in_the_unit_asked_for, _added_back)
-    for repair in (with_implied_figures, *of_moves, _on_earlier_results, _over_the_whole):
+    for repair in (with_implied_figures, *of_moves, _on_earlier_results, _over_the_whole, _covering_first):
         plan = repair(plan, situation)
     return plan
 
@@ -95,6 +95,22 @@ def _over_the_whole(plan: Plan, situation: Situation) -> Plan:
     before = " ".join([*(word for word in question.words[:at] if word not in DETERMINERS), ""])
     is_upside_down = pointed[0].wording.term == whole != pointed[1].wording.term and pointed[1].turn is not None
     return ("divide", plan[2], plan[1]) if is_upside_down and SHARE_OF.search(before) else plan
+
+
+def _covering_first(plan: Plan, situation: Situation) -> Plan:
+    """In "does cash cover that?" the cash is what may be greater."""
+    pointed, question = pointed_at(plan, situation), situation.questions[-1]
+    covering = {term for term, after in zip(question.terms, question.words[1:], strict=False) if after == "cover"} - {
+        ""
+    }
+    if (
+        plan[0] not in ("greater", "divide")
+        or len(plan) != 3
+        or len(pointed) != 2
+        or pointed[0].wording.term in covering
+    ):
+        return plan
+    return (plan[0], plan[2], plan[1]) if pointed[1].wording.term in covering else plan
 
 
 def _forward_in_time(plan: Plan, situation: Situation) -> Plan:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from assistant.calibration import chance_of_being_right
 from assistant.candidates.situation import Situation
 from assistant.catalogue.companies import Companies
 from assistant.coverage import Coverage
@@ -14,7 +15,8 @@ from assistant.moves import Proposal
 from assistant.outcomes import outcome
 from assistant.turn import Reading, Subject, Turn
 
-SURE = 0.6  # the belief needed to give a figure
+SURE = 0.75  # the chance of being right that is needed to give a figure
+CLEAR = 0.6  # and the belief, so that of two close readings neither is given outright
 CLOSE = 0.12  # the belief at which another reading is worth offering
 LOOSE_END_FACTOR = 0.1  # for each loose end that a plan has beyond the tidiest plan's
 # Belief in plans that code ruled out still counts, in part, against the rest. This share gives the confidence that
@@ -42,15 +44,16 @@ def decide(
         return Turn(question, question, "not_found", UNSURE)
     best = beliefs[0]
     figures = [belief for belief in beliefs if belief.turn.value is not None]
-    guessed = best.turn.expression and coverage.rests_on_a_guess(best.turn.expression)
     if best.turn.value is None:  # a calculation that failed is nothing for later turns to build on
         return replace(best.turn, confidence=best.weight, expression=None)
-    if best.weight >= SURE and not guessed:
-        return replace(best.turn, confidence=best.weight, runners_up=tuple(_runners_up(best.turn, figures)))
+    assert best.turn.expression
+    chance = chance_of_being_right(best.weight, best.turn.expression, companies, turns)
+    if chance >= SURE and best.weight >= CLEAR and not coverage.rests_on_a_guess(best.turn):
+        return replace(best.turn, confidence=chance, runners_up=tuple(_runners_up(best.turn, figures)))
     close = [belief.turn for belief in figures[:MOST_READINGS] if belief.weight >= CLOSE]
     if not close:
-        return Turn(question, question, "not_found", UNSURE, sources=best.turn.sources, confidence=1 - best.weight)
-    return replace(clarification(question, close), confidence=best.weight)
+        return Turn(question, question, "not_found", UNSURE, sources=best.turn.sources, confidence=1 - chance)
+    return replace(clarification(question, close), confidence=chance)
 
 
 def clarification(question: str, choices: Sequence[Turn]) -> Turn:

@@ -94,7 +94,8 @@ class Catalogue:
     def short_names(self) -> ShortNames:
         everyday = {word for term in load_glossary().terms.values() for word in said_words(term)}
         names = {scope: self.scopes[scope] for scope in self.segments}
-        return ShortNames(self.reports, names, {*stems(self.company), *map(stem, everyday)})
+        rows = {line.row for line in self.lines if not line.prose}
+        return ShortNames(self.reports, names, rows, {*stems(self.company), *map(stem, everyday)})
 
     @cached_property
     def statement_rows(self) -> dict[Words, list[Line]]:
@@ -103,6 +104,12 @@ class Catalogue:
             if line.statement and not line.qualified and plain_row(line):
                 lines[plain_row(line)].append(line)
         return dict(lines)
+
+    @cached_property
+    def amount_rows(self) -> set[Words]:
+        """The labels of the statements' amounts, which a table of percentages repeats."""
+        amounts = (line for line in self.lines if (line.statement or line.consolidated) and line.unit.isupper())
+        return {plain_row(line) for line in amounts} - {()}
 
     def twins(self, line: Line) -> list[Line]:
         """Lines that print the same figures under like words. They may have periods that this one lacks."""

@@ -79,7 +79,7 @@ def measured(before: str, after: str, counted: bool) -> Measured:
         subject, following = following, subject
     if counted and subject[-1:] and subject[-1] in PEOPLE and any(word.startswith("employ") for word in lead[-4:]):
         subject = ("employees",)
-    return Measured(subject, following, is_change)
+    return Measured(subject, following, is_change or (subject[1:2] == ("in",) and subject[0] in MOVING))
 
 
 def listed_names(sentence: str, count: int) -> list[Words]:

@@ -50,7 +50,7 @@ PIECES = re.compile(
             rf"(?P<short>(?<![$€£*x] )(?<!by )(?<!times )(?<!plus )(?<!minus )(?<!top )\d\d{NOT_AN_AMOUNT})",
             rf"(?P<whole>year(?= to (?:{DAY} )?{MONTH}\b)"
             r"|(?:full|whole|entire) (?:- )?(?:fiscal )?year|(?:fiscal )?year (?:- )?end(?:ed|ing)?|fye?|ye"
-            r"|end of (?:the |last )?(?:fiscal )?year"
+            rf"|end of (?:the |last )?(?:fiscal )?year|(?:whole|all)(?= of (?:{FISCAL}|{YEAR})\b)"
             r"|for the (?:fiscal )?year(?! before| prior| earlier| after| -| ago| to))",
             r"(?P<quarterly>(?:the|this|that|latest|current) quarter(?! before| prior| after| last| a year)"
             r"|quarter (?:- )?end(?:ed|ing)?|quarter)",
@@ -102,7 +102,9 @@ def find_periods(words: Words, latest_year: int) -> NamedPeriods:
         gap = f" {' '.join(words[periods[-1].positions.stop : piece.positions.start])} " if periods else ""
         joined = _join(periods[-1], piece) if gap and JOINERS.fullmatch(gap.replace("  ", " ")) else None
         periods[-1:] = [joined] if joined else [*periods[-1:], piece]
-    periods = [p for p in periods if not p.vague]
+    periods = [
+        p for p in periods if not p.vague and "not" not in words[max(0, p.positions.start - 1) : p.positions.start]
+    ]
     if len(periods) == 2 and periods[0].trailing and not periods[0].year and periods[1].year:
         periods = [replace(periods[1], months=12)]  # "LTM sales to June 2023" is one period
     periods = [p for p in periods if not DOCUMENT.match(" ".join(("", *words[p.positions.stop :])))] or periods

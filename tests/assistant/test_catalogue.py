@@ -116,8 +116,9 @@ def test_a_schedule_of_years_is_named_by_its_title(title):
 
 
 def test_a_segment_known_by_its_initials_answers_to_its_name():
-    text = "We report Harbor Foods North America (HFNA) and Acme Drinks (ADRK) apart."
+    text = "We report Harbor Foods North America (HFNA) and Acme Drinks (ADRK) apart, by gross booking value (GBV)."
     segments = {frozenset(stems(name)): name for name in ("HFNA", "Pacific Rim and Indian Ocean")}
-    names = ShortNames([plain_report("page", [text], [], [])], segments, {"acm"})
+    names = ShortNames([plain_report("page", [text], [], [])], segments, {("gbv",)}, {"acm"})
+    assert names.as_printed("Gross booking value in 2025") == "GBV in 2025"
     assert names.as_printed("Harbor Foods sales, and Acme Drinks'?") == "HFNA sales, and Acme Drinks'?"
     assert names.as_printed("and PRIO's?") == "and Pacific Rim and Indian Ocean's?"

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.assistant.conftest import income_rows
+
 
 def last(shelf, reports, *questions):
     dialogue = shelf.dialogue(*reports)
@@ -112,3 +114,26 @@ def test_a_companys_own_very_different_ebitda_is_pointed_out_and_given_on_reques
     usual = last(shelf, [report], "EBITDA in 2025")
     assert (usual.value, "$350m" in usual.notices[0]) == (200e6, True)
     assert last(shelf, [report], "EBITDA in 2025 as reported").value == 350e6
+
+
+def test_the_whole_of_a_year_is_not_its_latest_quarter(shelf, quarterly):
+    assert last(shelf, [quarterly], "revenue in Q2 2025", "net income for the whole of fiscal 2025?").value is None
+
+
+def test_a_period_that_is_turned_down_is_not_asked_for(shelf, quarterly):
+    assert last(shelf, [quarterly], "revenue in Q2 2025", "sorry, YTD not the quarter").value == 1010e6
+
+
+def test_a_table_of_percentages_does_not_answer_for_the_amounts(shelf):
+    cover, header = ["ANNUAL REPORT", "For the fiscal year ended December 31, 2025"], [["", "2025", "2024"]]
+    amounts = [["Revenue", "900", "800"], ["Haulage and packing", "90", "88"], *income_rows(900, 800)[1:]]
+    shares = [["Revenue", "100%", "100%"], ["Haulage and packing", "10%", "11%"], ["Net income", "20%", "15%"]]
+    report = shelf.filing(
+        "Oxley Teas, Inc.", cover, header, {"Results": shares, "Consolidated Statements of Income": amounts}
+    )
+    turn = last(shelf, [report], "haulage and packing in 2025")
+    assert (turn.value, [each for each in turn.runners_up if each.unit == "ratio"]) == (90e6, [])
+
+
+def test_a_date_does_not_make_a_question_a_worked_problem(shelf, sample):
+    assert last(shelf, [sample], "goodwill at 12/31/25").value == 1150e6

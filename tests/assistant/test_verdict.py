@@ -1,7 +1,10 @@
 """How belief in plans becomes an answer, a clarification or a refusal."""
 
+from dataclasses import replace
+
 import pytest
 
+from assistant.calibration import chance_of_being_right
 from assistant.candidates.filing import FilingCandidates
 from assistant.catalogue.companies import Companies
 from assistant.glossary import load_glossary
@@ -40,3 +43,11 @@ def test_two_close_readings_that_differ_are_put_to_the_user(decided):
 
 def test_a_figure_for_another_period_than_the_one_named_is_never_given(decided):
     assert decided({LAST_YEAR: 0.99}).value is None
+
+
+def test_doubt_about_an_answer_is_passed_on_to_what_builds_on_it(shelf, sample):
+    companies, turn = Companies([sample], load_glossary()), shelf.dialogue(sample).ask("net income in 2025")
+    sure, doubtful = (
+        chance_of_being_right(0.9, turn.expression, companies, [replace(turn, confidence=each)]) for each in (1, 0.75)
+    )
+    assert doubtful < sure == chance_of_being_right(0.9, turn.expression, companies, [])
