@@ -1,28 +1,22 @@
 """Whether an answer accounts for what its question names, and whether the question accounts for the answer."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from assistant.catalogue.calculator import ENDING_VARIANT
-from assistant.catalogue.catalogue import FILLING, KEY_PARTS, plain_row
-from assistant.catalogue.companies import Companies
+from assistant.catalogue.catalogue import KEY_PARTS
 from assistant.catalogue.line import LOOKING_AHEAD, Line, scope_key, unit_kind
-from assistant.catalogue.sentences import MOVING
-from assistant.catalogue.table_lines import CHANGE
 from assistant.explain.programs import behind
 from assistant.expression import Expression, Operation, operands
-from assistant.focus import figures_in, subjects
+from assistant.focus import figures_in
 from assistant.glossary.formula import references
 from assistant.implied import PER_SHARE
 from assistant.language.amounts import wanted_units
-from assistant.language.question import Question
 from assistant.language.words import Words, is_content, stem, stems
+from assistant.mentions import ENDING_WORDS, Mentions, is_term
 from assistant.moves import LOOKUP
 from assistant.turn import Presentation, Turn
 from index.report import NUMBER, RATIO
 
-FOCUS_TURNS = 6
-ENDING_WORDS = frozenset(map(stem, ("ending", "closing", "end")))
 COMPARING = frozenset(
     stems(
         "up down rise rose risen fall fell fallen grow grew grown shrink shrank shrunk higher lower more less than "
@@ -30,30 +24,13 @@ COMPARING = frozenset(
         "better worse stronger weaker bigger smaller vs versus yoy above below beat exceed double triple halve climb"
     )
 )
-MOVEMENT = frozenset(map(stem, (*MOVING, *CHANGE, "grow", "rise", "fall", "impact", "effect", "yoy")))
-RATE_WORDS = frozenset("% percent percentage share proportion portion fraction mix margin rate ratio yield bps".split())
 ASKING_WHETHER = frozenset("was were is are did does has".split())
 ASKING_WHICH = re.compile(r"who\b|why\b|which (?!\w+s\b|is\b|figure|number|amount).* (?:did|does|do)\b")
-TURNING_DOWN = re.compile(r"\b(?:not|instead of|rather than)(?: the)?$")
 ASKING_MORE = frozenset("or how what which there you disclose disclosed give report reported".split())
 PARENT_WORDS = frozenset(("parent", "standalone", "guarantor", "unconsolidated"))
 
 
-class Coverage:
-    def __init__(self, question: Question, companies: Companies, turns: Sequence[Turn]) -> None:
-        self._question, self._companies, self._turns = question, companies, turns
-        recent = (companies.line(figure.line) for turn in turns[-FOCUS_TURNS:] for figure in subjects(turn))
-        self._recent = [line for line in recent if line]
-        self._named = {question.terms[at] for at in question.asking_positions} - {""} - _turned_down(question)
-        self._known_terms = {*question.terms, *(line.term for line in self._recent)} - {""}
-        free = [
-            at for at, word in enumerate(question.words) if is_content(word) and at not in question.settled_positions
-        ]
-        free = [at for at in free if not question.companies[at]]
-        self._said = {stem(question.words[at]) for at in free}
-        self._term_words = {stem(question.words[at]) for at in free if question.terms[at]}
-        self._said_loosely = {stem(question.words[at]) for at in free if not question.terms[at] + question.segments[at]}
-
+class Coverage(Mentions):
     def contradicts(self, turn: Turn) -> bool:
         """It has none of the items and segments named, or is not in the kind of unit asked for."""
         assert turn.expression
@@ -66,6 +43,7 @@ class Coverage:
         unasked = unasked or (turn.kind == "number" and turn.move == LOOKUP and self._wants_a_name())
         kinds = [unit_kind(line.unit) for line in self._lines(turn.expression)]
         wrong_unit = wrong_unit or (turn.unit == RATIO and turn.move == "divide" and kinds == [NUMBER, "money"])
+        unasked = unasked or self._passes_over_its_amounts(turn.expression)
         return wrong_unit or unasked or self._is_someone_elses(turn.expression) or (bool(uses) and not any(uses))
 
     def loose_ends(self, expression: Expression) -> int:
@@ -81,7 +59,7 @@ class Coverage:
         )  # a name and its gloss
         # A row that is a glossary item of its own merely shares words with the one named.
         mistaken = (
-            bool(self._named) and not terms and all(line.rank is not None and not _is_term(line) for line in lines)
+            bool(self._named) and not terms and all(line.rank is not None and not is_term(line) for line in lines)
         )
         root = behind(expression)
         by_a_rate = (
@@ -98,27 +76,6 @@ class Coverage:
             + len({*question.companies} - {"", *owners})
             + sum(map(self._is_uncalled_for, lines))
         )
-
-    def is_a_namesake(self, line: Line) -> bool:
-        """It goes by the same words as another figure, and nothing in the conversation says that it is the one."""
-        owner = self._companies.owner(line.key)
-        if not owner or line in self._recent:
-            return False
-        if _is_term(line):
-            return self._is_on_other_balances(line)
-        if line.is_change and MOVEMENT.isdisjoint(self._said) and RATE_WORDS.isdisjoint(self._question.words):
-            return True
-        if line.unit == RATIO and not line.prose and plain_row(line) in owner.catalogue.amount_rows:
-            wants_a_rate = RATIO in self._question.term_units or any(
-                each.context == line.context for each in self._recent
-            )
-            return not wants_a_rate and RATE_WORDS.isdisjoint(self._question.words)
-        if not self._has_a_statement_twin(line):
-            return False
-        twins = [twin for twin in owner.catalogue.statement_rows[plain_row(line)] if twin is not line]
-        shared = [(line.cells[at], twin.cells[at]) for twin in twins for at in line.cells.keys() & twin.cells.keys()]
-        differ = all(abs(ours[0].fact.value) != abs(theirs[0].fact.value) for ours, theirs in shared)
-        return bool(shared) and differ and unit_kind(line.unit) == unit_kind(twins[0].unit)
 
     def rests_on_a_guess(self, turn: Turn) -> bool:
         """It takes over a line from a question that was never settled, or from before one that went unanswered.
@@ -148,17 +105,10 @@ class Coverage:
             for line in unnamed
         )
 
-    def _is_on_other_balances(self, line: Line) -> bool:
-        """A ratio comes on average balances unless closing ones are asked for."""
-        if line.term.endswith(ENDING_VARIANT):
-            return line.term not in self._known_terms and ENDING_WORDS.isdisjoint(map(stem, self._question.words))
-        has_variant = line.term + ENDING_VARIANT in self._companies.glossary.terms
-        return has_variant and "closing" in self._question.words and "average" not in self._question.words
-
     def _is_someone_elses(self, expression: Expression) -> bool:
         """The question says whose figure it wants, a stranger's or another part's, and this is not theirs."""
         question, lines = self._question, self._lines(expression)
-        words = {stem(word) for line in lines for word in _labels(line, with_context=not _is_term(line))}
+        words = {stem(word) for line in lines for word in _labels(line, with_context=not is_term(line))}
         known = {
             word
             for at, word in enumerate(question.words)
@@ -183,6 +133,11 @@ class Coverage:
         opens = any(word in ASKING_WHETHER for word in words[:1]) and self._question.presentation == Presentation()
         return opens and ASKING_MORE.isdisjoint(words)
 
+    def _passes_over_its_amounts(self, expression: Expression) -> bool:
+        """A question that brings several sums of money is about those, and not the report's."""
+        amounts = {each.value for each in self._question.sums_of_money}
+        return len(amounts) > 1 and amounts.isdisjoint(each.value for each in operands(expression) if not each.source)
+
     def _wants_a_name(self) -> bool:
         words = [self._question.words[at] for at in self._question.asking_positions]
         return bool(ASKING_WHICH.match(" ".join(words)))
@@ -203,13 +158,13 @@ class Coverage:
         """For each item and segment that the question names, whether the answer has it."""
         question, lines = self._question, self._lines(expression)
         # "Sales" is not accounted for by "Cost of sales", unless the question has the rest of that name too.
-        own = [line for line in lines if not _is_term(line) or not self._said_loosely.isdisjoint(map(stem, line.row))]
-        words = {stem(word) for line in own for word in _labels(line, with_context=not _is_term(line))}
+        own = [line for line in lines if not is_term(line) or not self._said_loosely.isdisjoint(map(stem, line.row))]
+        words = {stem(word) for line in own for word in _labels(line, with_context=not is_term(line))}
         terms = {line.term for line in lines}
         # A metric covers its parts where they only spell it out: "EBITDA (operating income plus D&A)".
         spelled_out = [key for key in terms if key in self._known_terms or self._inputs(key) <= self._named]
         spelled_out += [key for key in terms if key in PER_SHARE.values()]
-        spelled_out += [line.term for line in own if _is_term(line)]
+        spelled_out += [line.term for line in own if is_term(line)]
         terms |= {part for key in spelled_out for each in self._inputs(key) for part in (each, *self._inputs(each))}
 
         def is_in_labels(names: Words, key: str) -> bool:
@@ -233,7 +188,7 @@ class Coverage:
     def _is_uncalled_for(self, line: Line) -> bool:
         if line in self._recent:
             return False
-        if _is_term(line):
+        if is_term(line):
             spoken = not self._said_loosely.isdisjoint(map(stem, _labels(line, with_context=True)))
             return not (spoken or line.term in self._known_terms or self._inputs(line.term) <= self._named != set())
         if line.is_forecast and LOOKING_AHEAD.isdisjoint(self._question.words) and not self._question.periods.periods:
@@ -243,31 +198,6 @@ class Coverage:
         spoken = not (self._said - {"total"}).isdisjoint(map(stem, _labels(line, with_context=True)))
         related = line.term in self._known_terms or any(line.row == other.row for other in self._recent)
         return not (spoken or related or ("total" in line.row + line.column and not line.prose))
-
-    def _has_a_statement_twin(self, line: Line) -> bool:
-        """A note or a sentence reuses a statement's label, and nothing in the conversation points at the note."""
-        owner = self._companies.owner(line.key)
-        twins = owner.catalogue.statement_rows.get(plain_row(line), []) if owner else []
-        is_movement = line.statement == "cash_flow" and any(twin.statement == "balance" for twin in twins)
-        if is_movement:  # the cash flow statement gives a balance's movement under the balance's name
-            return not any(self._question.statements) and MOVEMENT.isdisjoint(self._said) and "cash" not in self._said
-        if not twins or line.statement:
-            return False
-        setting = {*map(stem, line.column + line.section + line.context)} - {*map(stem, (*line.row, *FILLING))}
-        setting -= self._term_words
-        same_setting = any(o.scopes.keys() & line.scopes.keys() or o.context == line.context for o in self._recent)
-        return self._said.isdisjoint(setting) and not same_setting
-
-
-def _turned_down(question: Question) -> set[str]:
-    """The terms named only to say that they are not what is meant."""
-    leads = ((term, " ".join(question.words[max(0, at - 3) : at])) for at, term in enumerate(question.terms) if term)
-    return {term for term, lead in leads if TURNING_DOWN.search(lead)}
-
-
-def _is_term(line: Line) -> bool:
-    """Whether it is the glossary's line, whose context is every name that the term goes by."""
-    return f"{KEY_PARTS}=" in line.key
 
 
 def _labels(line: Line, with_context: bool) -> Words:

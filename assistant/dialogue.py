@@ -108,7 +108,7 @@ class Dialogue:
         follows = bool(self.turns) and is_problem(self.turns[-1])
         if typed := typed_sum(question):
             return replace(answer(question, typed), confidence=1.0)
-        if not (problem.firm_count or follows or (problem.numbers and not has_reports)):
+        if not (problem.firm_count or follows or (not has_reports and any(not each.dated for each in problem.numbers))):
             return None
         companies = candidates.companies
         if (

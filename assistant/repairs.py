@@ -9,7 +9,7 @@ from assistant.expression import Expression, Operand, Operation, operands
 from assistant.formatting import PERCENT
 from assistant.implied import PROFITS, pointed_at, with_implied_figures
 from assistant.language.question import Question
-from assistant.language.words import Words, stem, stems
+from assistant.language.words import Words, is_content, stem, stems
 from assistant.moves import Plan
 from assistant.units import DAYS, TIMES
 from index.report import RATIO
@@ -26,7 +26,7 @@ CHARGES = frozenset(
 
 
 def as_meant(plan: Plan, situation: Situation) -> Plan:
-    of_moves = (_forward_in_time, _without_its_gloss, _in_the_unit_asked_for, _added_back)
+    of_moves = (_the_row_spelled_out, _forward_in_time, _without_its_gloss, _in_the_unit_asked_for, _added_back)
     for repair in (with_implied_figures, *of_moves, _on_earlier_results, _over_the_whole, _covering_first):
         plan = repair(plan, situation)
     return plan
@@ -95,6 +95,18 @@ def _over_the_whole(plan: Plan, situation: Situation) -> Plan:
     before = " ".join([*(word for word in question.words[:at] if word not in DETERMINERS), ""])
     is_upside_down = pointed[0].wording.term == whole != pointed[1].wording.term and pointed[1].turn is not None
     return ("divide", plan[2], plan[1]) if is_upside_down and SHARE_OF.search(before) else plan
+
+
+def _the_row_spelled_out(plan: Plan, situation: Situation) -> Plan:
+    """A row's label and a period, and nothing more, ask for its figure however much they read like a question."""
+    if plan != ("quote",):
+        return plan
+    question = situation.questions[-1]
+    settled = question.settled_positions
+    said = {stem(word) for at, word in enumerate(question.words) if is_content(word) and at not in settled}
+    dated = ((at, each) for at, each in enumerate(situation.candidates) if each.expression and each.traits.get("named"))
+    rows = {c.meaning: at for at, c in dated if c.wording.traits.get("cell") and said == {*map(stem, c.wording.row)}}
+    return tuple(rows.values()) if len(rows) == 1 else plan
 
 
 def _covering_first(plan: Plan, situation: Situation) -> Plan:

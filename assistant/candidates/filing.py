@@ -17,12 +17,12 @@ from assistant.catalogue.companies import Companies
 from assistant.catalogue.line import LOOKING_AHEAD, WHOLE, Line, fits_term, scope_key, unit_kind
 from assistant.catalogue.sentences import around, neighbours
 from assistant.compose import value_of, when_of
-from assistant.coverage import Coverage
 from assistant.explain.programs import behind, without_abs
 from assistant.expression import Earlier, Expression, Operand, Operation
 from assistant.focus import RESULT_KEY, Figure, figure_of, period_in_focus, subjects, winner
 from assistant.language.question import Question, read_question
 from assistant.language.words import content_words, is_content, split_words
+from assistant.mentions import Mentions
 from assistant.models.lexicon import shared_lexicon
 from assistant.moves import SPAN_MOVES
 from assistant.turn import Turn
@@ -90,12 +90,12 @@ class FilingCandidates:
         in_focus = _carried_over(period_in_focus(turns), questions[-1], lines, calculators[0])
         whens = list(dict.fromkeys(when for when in (in_focus, *(f.when for f in recent[:4])) if when and in_focus))
         question, candidates = questions[-1], list[Candidate]()
-        coverage = Coverage(question, self.companies, turns)
+        mentions = Mentions(question, self.companies, turns)
         for calculator in calculators:
             own = resolve(question, calculator.catalogue, in_focus or calculator.catalogue.latest)
             reach = periods_in_reach(own, question, whens, calculator.catalogue.latest)
             for line, found in find_lines(question, lines, calculator, self._search).items():
-                if not coverage.is_a_namesake(line):
+                if not mentions.is_a_namesake(line):
                     candidates += _line_candidates(line, found, reach, calculator, question)
             if calculator is calculators[0]:
                 candidates += self._results(questions, turns, reach)

@@ -55,6 +55,10 @@ class Question:
         return [number for number in self.numbers if number.position not in dates]
 
     @property
+    def sums_of_money(self) -> list[StatedNumber]:
+        return [number for number in self.numbers if ("", *self.words)[number.position] in ("$", "£", "€")]
+
+    @property
     def asking_positions(self) -> range:
         """The sentence that asks, without the instructions around it; all of it if no sentence stands out."""
         words = self.words
@@ -97,6 +101,7 @@ def _without_instructions(question: Question) -> Words:
     telling = question.period_positions | {
         number.position for number in question.numbers if number.unit != NUMBER or number.value != number.typed
     }
+    telling |= {number.position for number in question.sums_of_money}
     telling |= {
         at for at, word in enumerate(words) if question.companies[at] or question.segments[at] or word in QUALIFIERS
     }
