@@ -16,7 +16,8 @@ PROFITS = frozenset("gross_profit operating_income pretax_income continuing_inco
 
 def with_implied_figures(plan: Plan, situation: Situation) -> Plan:
     on_two_answers = (_between_the_last_two, _between_two_companies)
-    for settle in (*on_two_answers, _as_printed_per_share, _margin_on_sales, _all_for_the_new_segment):
+    margins = (_margin_on_sales, _margin_of_the_adjusted)
+    for settle in (*on_two_answers, _as_printed_per_share, *margins, _all_for_the_new_segment):
         plan = settle(plan, situation)
     return plan
 
@@ -71,6 +72,18 @@ def _margin_on_sales(plan: Plan, situation: Situation) -> Plan:
     sales = _beside(pointed[0], "revenue", situation)
     is_own = is_margin and is_bare and THE_WHOLE.isdisjoint(question.words) and not any(question.segments)
     return ("divide", plan[1], sales) if is_own and sales is not None else plan
+
+
+def _margin_of_the_adjusted(plan: Plan, situation: Situation) -> Plan:
+    """ "Margin?" after an adjusted profit is that profit's, and not the glossary's margin of the same name."""
+    question, last = situation.questions[-1], len(situation.moves) - 1
+    is_bare = [word for word in question.words if is_content(word)] == ["margin"]
+    for at, each in enumerate(situation.candidates) if is_bare and situation.moves[-1:] == (LOOKUP,) else ():
+        traits = each.wording.traits
+        if each.turn == last and traits.get("adjusted") and traits.get("money"):
+            sales = _beside(each, "revenue", situation)
+            return ("nothing",) if sales is None else ("divide", at, sales)
+    return plan
 
 
 def _all_for_the_new_segment(plan: Plan, situation: Situation) -> Plan:

@@ -107,8 +107,14 @@ class Catalogue:
 
     @cached_property
     def amount_rows(self) -> set[Words]:
-        """The labels of the statements' amounts, which a table of percentages repeats."""
-        amounts = (line for line in self.lines if (line.statement or line.consolidated) and line.unit.isupper())
+        """The labels of the statements' amounts and of revenue's parts, which a table of percentages repeats."""
+        amounts = (
+            line
+            for line in self.lines
+            if (line.statement or line.consolidated or line.term == "revenue")
+            and line.unit.isupper()
+            and not line.prose
+        )
         return {plain_row(line) for line in amounts} - {()}
 
     def twins(self, line: Line) -> list[Line]:

@@ -109,11 +109,13 @@ def test_a_companys_own_very_different_ebitda_is_pointed_out_and_given_on_reques
         ["Operating income", "160", "150"],
     ]
     own = [["Net income", "290", "110"], ["Interest expense", "20", "20"], ["EBITDA", "350", "160"]]
+    own += [["Adjusted EBITDA", "270", "190"]]
     tables = {"Consolidated Statements of Income": [*rows, own[0]], "Other Measures": own}
     report = shelf.filing("Wren Tiles, Inc.", cover, header, tables)
     usual = last(shelf, [report], "EBITDA in 2025")
     assert (usual.value, "$350m" in usual.notices[0]) == (200e6, True)
     assert last(shelf, [report], "EBITDA in 2025 as reported").value == 350e6
+    assert last(shelf, [report], "adjusted EBITDA in 2025", "margin?").value == pytest.approx(270 / 900)
 
 
 def test_the_whole_of_a_year_is_not_its_latest_quarter(shelf, quarterly):
