@@ -14,6 +14,9 @@ import pytest
 
 import tieout
 from assistant.benchmarks.finchain_replay import ZERO_SHOT
+from assistant.moves import MOVES
+from assistant.systems.prompted import INSTRUCTIONS
+from assistant.systems.replies import SIGNS
 from index.base_model import model_folder
 
 HELLO = [{"role": "user", "content": "Hello"}]
@@ -220,6 +223,10 @@ def test_an_endpoint_may_use_a_constant_and_is_not_asked_for_suggestions(server,
     assert conversation.ask("What was monthly revenue in 2025?").value == 4820e6 / 12
     conversation.suggestions()
     assert len(server.requests) == 1
+
+
+def test_an_endpoint_is_told_of_every_move_that_has_no_sign():
+    assert {move for move in MOVES if f"{move}(" not in INSTRUCTIONS} == {*SIGNS, "less"}
 
 
 def test_a_real_language_model_is_prompted_and_scored():
