@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from index.report import Period
     from tieout.api import ask, batch, export_batch, serve
     from tieout.benchmarks import few_shot_convfinqa, replay_convfinqa, replay_finchain, score_convfinqa, score_finchain
-    from tieout.training import simulate, train
+    from tieout.training import simulate, train, train_baseline, train_problems
 
 __all__ = [
     "Conversation",
@@ -37,6 +37,8 @@ __all__ = [
     "serve",
     "simulate",
     "train",
+    "train_baseline",
+    "train_problems",
     "turn_record",
 ]
 
@@ -56,6 +58,8 @@ _MODULES = {
     "score_finchain": "tieout.benchmarks",
     "simulate": "tieout.training",
     "train": "tieout.training",
+    "train_baseline": "tieout.training",
+    "train_problems": "tieout.training",
     "turn_record": "assistant.export.records",
 }
 

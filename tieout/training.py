@@ -74,15 +74,16 @@ def _writable(out: Path | str) -> Path:
 
 
 def simulate(reports: Sequence[Path | str], count: int = 100, seed: int = 0) -> Iterator[dict[str, Any]]:
-    """Conversations with their right answers, each in the form that `batch` reads."""
+    """Conversations on PDFs or folders of them, with their right answers, each in the form that `batch` reads."""
     from assistant.export.records import turn_record
+    from assistant.report_names import expanded, pdfs_at
     from assistant.training.simulator import conversations
     from index.search import Search
     from index.store import Failure, Library
 
     with TemporaryDirectory() as folder:
         library = Library(Path(folder))
-        for result in library.add([Path(path) for path in reports]):
+        for result in library.add([pdf for path in reports for pdf in pdfs_at(expanded(path))]):
             if isinstance(result, Failure):
                 raise TieoutError(result.message)
         read = [library.report(entry.id) for entry in library.entries()]
