@@ -36,7 +36,6 @@ class Filing(NamedTuple):
 
 class Usage(NamedTuple):
     seconds: float
-    processor_seconds: float
     megabytes: float  # at the most, in the largest process
 
 
@@ -79,7 +78,7 @@ def run(command: Sequence[object], home: Path, typed: str = "") -> tuple[Usage, 
     if status:
         sys.exit(f"{command} failed: {printed[-2000:]}")
     megabytes = used.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    return Usage(seconds, used.ru_utime + used.ru_stime, megabytes), printed
+    return Usage(seconds, megabytes), printed
 
 
 @cache

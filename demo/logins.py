@@ -17,11 +17,8 @@ from index.errors import TieoutError
 
 NAME = re.compile(r"\w[\w.@+-]{0,63}")  # an e-mail address will do
 SHORTEST_PASSWORD, LONGEST_PASSWORD = 8, 256
-SCRYPT_COST = (
-    2**15,
-    8,
-    3,
-)  # N, r and p: 32 MB and about 0.2 s a guess. Each hash carries its own, so they can be raised
+# N, r and p: 32 MB and about 0.2 s a guess. Each hash carries its own, so they can be raised.
+SCRYPT_COST = (2**15, 8, 3)
 SESSION_SECONDS = 14 * 24 * 3600
 FORMAT_VERSION = 1
 _SCHEMA = f"""

@@ -12,6 +12,7 @@ from typing import TextIO, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from index.errors import TieoutError
+from index.files import write_file
 
 T = TypeVar("T")
 MAX_BYTES = 1 << 30  # the whole file is held in memory
@@ -33,11 +34,7 @@ def read_json_lines(path: Path, shape: type[T], expected: str) -> list[T]:
 
 
 def write_text(path: Path, text: str) -> Path:
-    try:
-        path.write_text(text, encoding="utf-8", errors="replace")
-    except OSError as error:
-        raise TieoutError(f"Cannot write {path}: {error.strerror}; choose another place.") from None
-    return path
+    return write_file(path, text.encode(errors="replace"))
 
 
 def read_text(path: Path) -> str:

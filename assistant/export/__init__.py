@@ -6,25 +6,18 @@ from pathlib import Path
 from assistant.export.grid import Grid
 from assistant.turn import Turn
 from index.errors import TieoutError
+from index.files import write_file
 
 FORMATS = (".xlsx", ".md", ".html")
 
 
 def export(title: str, turns: Sequence[Turn], path: Path) -> Path:
     """The path's ending chooses the format."""
-    return _write(path, render(title, turns, format_of(path)))
+    return write_file(path, render(title, turns, format_of(path)))
 
 
 def export_grid(grid: Grid, path: Path) -> Path:
-    return _write(path, render_grid(grid, format_of(path)))
-
-
-def _write(path: Path, content: bytes) -> Path:
-    try:
-        path.write_bytes(content)
-    except OSError as error:
-        raise TieoutError(f"Cannot write {path}: {error.strerror}; close it or choose another place.") from None
-    return path
+    return write_file(path, render_grid(grid, format_of(path)))
 
 
 def check_target(path: Path) -> None:

@@ -35,10 +35,10 @@ def read_rows(lines: list[Line], columns: list[Column], sheet: Sheet) -> list[Ro
         following = drafts[at + 1] if at + 1 < len(drafts) else None
         if last and not last.figures and _wraps(last, draft, full):
             joined[-1] = _Draft(
-                join_lines(last.label, draft.label), draft.figures, last.indent, draft.line, draft.right
+                _join_lines(last.label, draft.label), draft.figures, last.indent, draft.line, draft.right
             )
         elif last and last.figures and not draft.figures and _hangs_below(last, draft, following):
-            last.label, last.line = join_lines(last.label, draft.label), draft.line
+            last.label, last.line = _join_lines(last.label, draft.label), draft.line
         else:
             joined.append(draft)
     return [
@@ -51,7 +51,7 @@ def _marker(line: Line) -> str:
     return "" if line.phrases[0].figure else "".join([word.marker for word in line.phrases[0].words])
 
 
-def join_lines(first: str, second: str) -> str:
+def _join_lines(first: str, second: str) -> str:
     return first + second if first.endswith("-") and first[-2:-1].isalpha() else f"{first} {second}".strip()
 
 
@@ -104,7 +104,7 @@ def _attach_off_baseline(drafts: list[_Draft]) -> list[_Draft]:
             if above and (not above.figures or not draft.label):
                 kept.pop()
                 draft = _Draft(
-                    join_lines(above.label, draft.label),
+                    _join_lines(above.label, draft.label),
                     above.figures + draft.figures,
                     above.indent,
                     draft.line,
@@ -117,7 +117,7 @@ def _attach_off_baseline(drafts: list[_Draft]) -> list[_Draft]:
                 and not _leads(below, drafts[at + 2 : at + 3], reach)
             ):
                 indent = draft.indent if draft.label else below.indent
-                draft = _Draft(join_lines(draft.label, below.label), draft.figures, indent, below.line, below.right)
+                draft = _Draft(_join_lines(draft.label, below.label), draft.figures, indent, below.line, below.right)
                 used = at + 1
         kept.append(draft)
     return kept

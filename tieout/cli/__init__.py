@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from index.errors import TieoutError
-from tieout.cli import asking, batch, benchmarks, comparing, conversations, library, logins, reading, training
+from tieout.cli import asking, batch, benchmarks, comparing, conversations, library, reading, serving, training
 from tieout.cli.output import complain
 
 INTERRUPTED = 130
@@ -30,7 +30,7 @@ def start(
         print("tieout", metadata.version("tieout"))
         raise typer.Exit
     if context.invoked_subcommand is None:
-        logins.serve()
+        serving.serve()
 
 
 @app.command()
@@ -46,7 +46,7 @@ def fetch(
 
 
 for command in (
-    logins.serve,
+    serving.serve,
     library.add,
     asking.ask,
     asking.chat,
@@ -67,7 +67,7 @@ for command in (
     training.simulate,
 ):
     app.command()(command)
-app.add_typer(logins.logins, name="logins")
+app.add_typer(serving.logins, name="logins")
 app.add_typer(benchmarks.replay, name="replay")
 app.add_typer(benchmarks.score, name="score")
 

@@ -11,7 +11,7 @@ import tieout
 from index.errors import TieoutError
 from tieout.cli.library import warn_of_unread_pages
 from tieout.cli.models import KeyVariable, Model, ModelName, Timeout, proposer_for
-from tieout.cli.output import AsJson, Password, complain, progress_bar, say, say_json, say_turn
+from tieout.cli.output import AsJson, Password, complain, progress_bar, say, say_turn, say_turns
 
 if TYPE_CHECKING:
     from assistant.workspace import Conversation, Workspace
@@ -45,12 +45,7 @@ def ask(
         format_of(export)
     workspace = tieout.Workspace(proposer=proposer_for(model, model_name, key_variable, timeout))
     conversation = workspace.start(_covered(workspace, report, password), save=save)
-    for number, question in enumerate(questions, 1):
-        turn = conversation.ask(question)
-        if as_json:
-            say_json(tieout.turn_record(turn))
-        else:
-            say_turn(turn, number)
+    say_turns(map(conversation.ask, questions), as_json)
     if save:
         complain(f"Saved as conversation {conversation.id}.")
     if export:
@@ -74,8 +69,7 @@ def chat(
         if covered:
             conversation.cover(covered)
         complain(f"Reports: {', '.join(entry.name for entry in conversation.reports) or 'none'}. {CHAT_HELP}")
-        for number, turn in enumerate(conversation.turns, 1):
-            say_turn(turn, number)
+        say_turns(conversation.turns)
         workspace.warm_up()
         _converse(conversation)
     finally:

@@ -7,7 +7,7 @@ import typer
 
 import tieout
 from tieout.cli.models import KeyVariable, Model, ModelName, Timeout, proposer_for
-from tieout.cli.output import AsJson, complain, progress_bar, say, say_json, say_turn
+from tieout.cli.output import AsJson, complain, progress_bar, say, say_json, say_turns
 
 
 def batch(
@@ -49,8 +49,7 @@ def batch(
                 say_json(record | {"error": result.error} if result.error else record)
             elif result.turns:
                 say(f"Conversation {result.id}", bold=True)
-                for number, turn in enumerate(result.turns, 1):
-                    say_turn(turn, number)
+                say_turns(result.turns)
     if export:
         complain(f"Wrote {tieout.export_batch(results, export)}.")
     if failed:

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import tieout
-from tieout.cli.output import AsJson, complain, counted, say, say_json, say_turn
+from tieout.cli.output import AsJson, complain, counted, say, say_json, say_turns
 
 ID_HELP = "As `tieout conversations` lists it."
 
@@ -32,11 +32,7 @@ def conversations(
         saved.rename(rename)
         say(f"Renamed conversation {saved.id} to {saved.title}")
     else:
-        for number, turn in enumerate(saved.turns, 1):
-            if as_json:
-                say_json(tieout.turn_record(turn))
-            else:
-                say_turn(turn, number)
+        say_turns(saved.turns, as_json)
 
 
 def export(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import tieout
-from tieout.cli.output import AsJson, Password, complain, counted, progress_bar, say, say_json, say_turn
+from tieout.cli.output import AsJson, Password, complain, counted, progress_bar, say, say_json, say_turns
 
 if TYPE_CHECKING:
     from index.store import Entry, Failure
@@ -70,11 +70,7 @@ def overview(report: Report, as_json: AsJson = False) -> None:
     """Show a report's key figures and ratios."""
     workspace = tieout.Workspace()
     for entry in workspace.obtain([report]):
-        for number, turn in enumerate(workspace.overview(entry), 1):
-            if as_json:
-                say_json(tieout.turn_record(turn))
-            else:
-                say_turn(turn, number)
+        say_turns(workspace.overview(entry), as_json)
 
 
 def rename(report: Report, name: str) -> None:

@@ -3,7 +3,7 @@
 import json
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
@@ -31,6 +31,16 @@ def say_json(record: object) -> None:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def say_turns(turns: Iterable["Turn"], as_json: bool = False) -> None:
+    from assistant.export.records import turn_record
+
+    for number, turn in enumerate(turns, 1):
+        if as_json:
+            say_json(turn_record(turn))
+        else:
+            say_turn(turn, number)
 
 
 def say_turn(turn: "Turn", number: int | None = None) -> None:

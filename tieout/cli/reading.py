@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from index.errors import TieoutError
+from index.files import write_file
 from tieout.cli.output import AsJson, Password, complain, counted, progress_bar, say, say_json
 
 if TYPE_CHECKING:
@@ -106,10 +107,4 @@ def _check_target(path: Path, suffix: str) -> None:
 
 
 def _write(path: Path, content: bytes) -> None:
-    try:
-        path.write_bytes(content)
-    except OSError as error:
-        raise TieoutError(
-            f"Cannot write {path} ({error.strerror}). Close it if it is open, or choose another place."
-        ) from error
-    complain(f"Wrote {path}")
+    complain(f"Wrote {write_file(path, content)}")
