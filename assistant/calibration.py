@@ -27,9 +27,6 @@ def risks(expression: Expression, companies: Companies, turns: Sequence[Turn]) -
     in_prose = any(line.prose for key in keys if (line := companies.line(key)))
     # A period that the reports lack is no misunderstanding.
     failed = last is not None and (last.kind == "clarify" or (last.kind == "not_found" and not last.sought))
-    doubt = (
-        1 - last.confidence
-        if last and last.value is not None and any(each.line in keys for each in subjects(last))
-        else 0
-    )
+    builds_on_it = last is not None and last.value is not None and any(each.line in keys for each in subjects(last))
+    doubt = 1 - last.confidence if last and builds_on_it else 0
     return len(keys) > 1, in_prose, failed, doubt

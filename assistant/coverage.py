@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from assistant.catalogue.catalogue import KEY_PARTS
+from assistant.catalogue.keys import company_in
 from assistant.catalogue.line import LOOKING_AHEAD, Line, scope_key, unit_kind
 from assistant.explain.programs import behind
 from assistant.expression import Expression, Operation, operands
@@ -51,12 +51,11 @@ class Coverage(Mentions):
         question, lines = self._question, set(self._lines(expression))
         typed = {operand.value for operand in operands(expression) if not operand.source}
         amounts = [n.value for n in question.numbers if n.value != n.typed or n.unit != NUMBER]
-        owners = {line.key.partition(KEY_PARTS)[0] for line in lines}
+        owners = {company_in(line.key) for line in lines}
         left_out = sum(not used for used in self._uses(expression)) + len({*amounts} - typed)
         terms = {line.term for line in lines} & self._named
-        twice = any(
-            parts & terms and parts <= self._named for parts in map(self._inputs, terms)
-        )  # a name and its gloss
+        # It takes a metric's name, and the formula that spells the metric out, for two things.
+        twice = any(parts & terms and parts <= self._named for parts in map(self._inputs, terms))
         # A row that is a glossary item of its own merely shares words with the one named.
         mistaken = (
             bool(self._named) and not terms and all(line.rank is not None and not is_term(line) for line in lines)
@@ -68,14 +67,8 @@ class Coverage(Mentions):
             and not root.label
             and [unit_kind(line.unit) for line in self._lines(root)][-2:] == ["money", RATIO]
         )
-        return (
-            by_a_rate
-            + mistaken
-            + twice
-            + left_out
-            + len({*question.companies} - {"", *owners})
-            + sum(map(self._is_uncalled_for, lines))
-        )
+        left_out += len({*question.companies} - {"", *owners})
+        return by_a_rate + mistaken + twice + left_out + sum(map(self._is_uncalled_for, lines))
 
     def rests_on_a_guess(self, turn: Turn) -> bool:
         """It takes over a line from a question that was never settled, or from before one that went unanswered.
@@ -85,11 +78,11 @@ class Coverage(Mentions):
         question, expression = self._question, turn.expression
         if not self._turns or not expression:
             return False
-        if self._turns[-1].kind not in ("clarify", "not_found"):
-            names_nothing = not (self._named or question.periods.periods or any(question.segments + question.companies))
-            is_new = turn.question != self._turns[-1].question and question.presentation == Presentation()
-            return names_nothing and is_new and turn.kind == "number" and turn.value == self._turns[-1].value
         last = self._turns[-1]
+        if last.kind not in ("clarify", "not_found"):
+            names_nothing = not (self._named or question.periods.periods or any(question.segments + question.companies))
+            is_new = turn.question != last.question and question.presentation == Presentation()
+            return names_nothing and is_new and turn.kind == "number" and turn.value == last.value
         each = [set(self._lines(reading.expression)) for reading in last.readings]
         if each and len(each[0]) > 1 and each[0] <= set(self._lines(expression)) and not self._named:
             return True
@@ -114,9 +107,8 @@ class Coverage(Mentions):
             for at, word in enumerate(question.words)
             if question.companies[at] + question.segments[at] + question.terms[at]
         }
-        if any(
-            owner in question.words and owner not in known and stem(owner) not in words for owner in question.owners
-        ):
+        strangers = (owner for owner in question.owners if owner in question.words and owner not in known)
+        if any(stem(owner) not in words for owner in strangers):
             return True
         owners = [(line, owner) for line in lines if line.scopes and (owner := self._companies.owner(line.key))]
         siblings = (
@@ -190,7 +182,8 @@ class Coverage(Mentions):
             return False
         if is_term(line):
             spoken = not self._said_loosely.isdisjoint(map(stem, _labels(line, with_context=True)))
-            return not (spoken or line.term in self._known_terms or self._inputs(line.term) <= self._named != set())
+            spelled_out = bool(self._named) and self._inputs(line.term) <= self._named
+            return not (spoken or line.term in self._known_terms or spelled_out)
         if line.is_forecast and LOOKING_AHEAD.isdisjoint(self._question.words) and not self._question.periods.periods:
             return True
         if self._has_a_statement_twin(line) or (line.parent_only and PARENT_WORDS.isdisjoint(self._question.words)):

@@ -35,8 +35,8 @@ from index.report import Report
 from index.search import Search
 
 IRRELEVANT = -9.0  # a reranker logit below which a passage has nothing to do with the question
-NEAREST_PASSAGES = 3
-COMPANIES_LISTED = 8
+NEAREST_PASSAGES = 3  # cited by a turn with no figure, leaving room for table lines
+COMPANIES_LISTED = 8  # as many as read well in one sentence
 CONSTANTS = (-1, *range(1, 13), 52, 360, 365)  # for another model, which can only point and has fewer moves
 NO_REPORTS = "There is no report to answer from; add a PDF first, or state every number in the question."
 
@@ -111,11 +111,8 @@ class Dialogue:
         if not (problem.firm_count or follows or (not has_reports and any(not each.dated for each in problem.numbers))):
             return None
         companies = candidates.companies
-        if (
-            has_reports
-            and not follows
-            and not read_question(question, companies.glossary, companies.latest_year).amounts
-        ):
+        is_new = has_reports and not follows
+        if is_new and not read_question(question, companies.glossary, companies.latest_year).amounts:
             return None  # its digits are all dates and spans of years
 
         def look_up(words: str) -> Expression | None:

@@ -39,10 +39,6 @@ class Style:
         return f"{'-' if figure < 0 else ''}{self.prefix}{figure.copy_abs():,f}{self.suffix}"
 
 
-def format_figure(value: float, unit: str, presentation: Presentation | None = None) -> str:
-    return style_for(value, unit, presentation or Presentation()).write(value)
-
-
 def style_for(
     value: float, unit: str, presentation: Presentation, printed: Precision | None = None, working: bool = False
 ) -> Style:

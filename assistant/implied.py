@@ -1,7 +1,7 @@
 """The figures that a short follow-up means without naming them."""
 
 from assistant.candidates.situation import Candidate, Situation
-from assistant.catalogue.catalogue import KEY_PARTS
+from assistant.catalogue.keys import is_term_key
 from assistant.language.words import is_content, stem, stems
 from assistant.moves import LOOKUP, Plan
 
@@ -71,7 +71,7 @@ def _margin_on_sales(plan: Plan, situation: Situation) -> Plan:
     is_bare = any(question.terms) or ("margin" in question.words and sum(map(is_content, question.words)) <= BARE_WORDS)
     sales = _beside(pointed[0], "revenue", situation)
     is_own = is_margin and is_bare and THE_WHOLE.isdisjoint(question.words) and not any(question.segments)
-    return ("divide", plan[1], sales) if is_own and sales is not None else plan
+    return ("divide", plan[1], sales) if is_own and sales is not None and isinstance(plan[1], int) else plan
 
 
 def _margin_of_the_adjusted(plan: Plan, situation: Situation) -> Plan:
@@ -118,7 +118,7 @@ def _beside(figure: Candidate, term: str | None, situation: Situation) -> int | 
             for at, each in enumerate(situation.candidates)
             if (each.wording.term, each.when, each.wording.company, each.wording.scope) == wanted
             and each.expression
-            and f"{KEY_PARTS}=" in each.line
+            and is_term_key(each.line)
         ),
         None,
     )

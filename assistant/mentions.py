@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 
 from assistant.catalogue.calculator import ENDING_VARIANT
-from assistant.catalogue.catalogue import FILLING, KEY_PARTS, plain_row
+from assistant.catalogue.catalogue import FILLING, plain_row
 from assistant.catalogue.companies import Companies
+from assistant.catalogue.keys import is_term_key
 from assistant.catalogue.line import Line, unit_kind
 from assistant.catalogue.sentences import MOVING
 from assistant.catalogue.table_lines import CHANGE
@@ -15,7 +16,7 @@ from assistant.language.words import is_content, stem
 from assistant.turn import Turn
 from index.report import RATIO
 
-FOCUS_TURNS = 6
+RECENT_TURNS = 6  # as many as the model reads; a line used in one of them needs no naming
 ENDING_WORDS = frozenset(map(stem, ("ending", "closing", "end")))
 MOVEMENT = frozenset(map(stem, (*MOVING, *CHANGE, "grow", "rise", "fall", "impact", "effect", "yoy")))
 RATE_WORDS = frozenset("% percent percentage share proportion portion fraction mix margin rate ratio yield bps".split())
@@ -25,13 +26,12 @@ TURNING_DOWN = re.compile(r"\b(?:not|instead of|rather than)(?: the)?$")
 class Mentions:
     def __init__(self, question: Question, companies: Companies, turns: Sequence[Turn]) -> None:
         self._question, self._companies, self._turns = question, companies, turns
-        recent = (companies.line(figure.line) for turn in turns[-FOCUS_TURNS:] for figure in subjects(turn))
+        recent = (companies.line(figure.line) for turn in turns[-RECENT_TURNS:] for figure in subjects(turn))
         self._recent = [line for line in recent if line]
         self._named = {question.terms[at] for at in question.asking_positions} - {""} - _turned_down(question)
         self._known_terms = {*question.terms, *(line.term for line in self._recent)} - {""}
-        free = [
-            at for at, word in enumerate(question.words) if is_content(word) and at not in question.settled_positions
-        ]
+        settled = question.settled_positions
+        free = [at for at, word in enumerate(question.words) if is_content(word) and at not in settled]
         free = [at for at in free if not question.companies[at]]
         self._said = {stem(question.words[at]) for at in free}
         self._term_words = {stem(question.words[at]) for at in free if question.terms[at]}
@@ -47,10 +47,8 @@ class Mentions:
         if line.is_change and MOVEMENT.isdisjoint(self._said) and RATE_WORDS.isdisjoint(self._question.words):
             return True
         if line.unit == RATIO and not line.prose and plain_row(line) in owner.catalogue.amount_rows:
-            wants_a_rate = RATIO in self._question.term_units or any(
-                each.context == line.context for each in self._recent
-            )
-            return not wants_a_rate and RATE_WORDS.isdisjoint(self._question.words)
+            wants_a_rate = RATIO in self._question.term_units or not RATE_WORDS.isdisjoint(self._question.words)
+            return not wants_a_rate and all(each.context != line.context for each in self._recent)
         if not self._has_a_statement_twin(line):
             return False
         twins = [twin for twin in owner.catalogue.statement_rows[plain_row(line)] if twin is not line]
@@ -82,7 +80,7 @@ class Mentions:
 
 def is_term(line: Line) -> bool:
     """Whether it is the glossary's line, whose context is every name that the term goes by."""
-    return f"{KEY_PARTS}=" in line.key
+    return is_term_key(line.key)
 
 
 def _turned_down(question: Question) -> set[str]:

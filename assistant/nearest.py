@@ -12,8 +12,10 @@ from assistant.language.question import Question
 from assistant.language.words import content_words, is_content
 from assistant.turn import Turn
 
-MOST_SOURCES, BEST_LINES = 8, 6
+MOST_SOURCES, BEST_LINES = 8, 6  # few enough for a reader to open them all
 POINTING_WORDS = frozenset(("that", "it", "this", "line", "item", "figure", "number"))
+MOVEMENTS = MOVING | {"decline", "drop", "rise", "change"}
+FEWEST_WORDS = 3  # a question with fewer content words has no subject of its own
 SELF_SUFFICIENT_WORDS = 5  # a question with more content words than this names its own subject
 
 
@@ -30,11 +32,10 @@ def text_query(question: Question, turns: Sequence[Turn], companies: Companies) 
     names = [companies.glossary.terms[key].name for key in dict.fromkeys(question.terms[at] for at in asked) if key]
     spelled_out = [name for name in names if set(content_words(name)).isdisjoint(words)]
     telling = sum(map(is_content, words))
-    leans = not names and (telling < 3 or (telling < SELF_SUFFICIENT_WORDS and not POINTING_WORDS.isdisjoint(words)))
+    points_back = telling < SELF_SUFFICIENT_WORDS and not POINTING_WORDS.isdisjoint(words)
+    ends_on_a_movement = not MOVEMENTS.isdisjoint(words[-2:])  # "what explains the decline?"
+    leans = not names and (telling < FEWEST_WORDS or points_back or ends_on_a_movement)
     lines = [companies.line(figure.line) for turn in turns[-1:] for figure in subjects(turn)[:1]]
-    leans = leans or (
-        not names and not (MOVING | {"decline", "drop", "rise", "change"}).isdisjoint(words[-2:])
-    )  # "what explains the decline?"
     if leans and (labels := [line.label for line in lines if line]):
         words = [*(word for word in words if word not in POINTING_WORDS | {"?"}), *labels]
     return " ".join([*words, *spelled_out])

@@ -23,8 +23,12 @@ SAME_END_DAYS = 7  # a 52-week year ends within a week of the month's end
 
 
 def notices_for(expression: Expression, companies: Companies) -> tuple[str, ...]:
-    found = (*_recasts(expression, companies), *_mismatches(expression, companies), *_negative_base(expression))
-    found += tuple(_own_versions(expression, companies))
+    found = (
+        *_recasts(expression, companies),
+        *_mismatches(expression, companies),
+        *_negative_base(expression),
+        *_own_versions(expression, companies),
+    )
     return tuple(dict.fromkeys(found))
 
 

@@ -72,7 +72,7 @@ def _answers_for(operand: Operand, when: When, companies: Companies) -> bool:
 
 def _repeats_itself(plan: Plan, situation: Situation) -> bool:
     """Nobody asks for a figure less itself, or has it twice in a sum."""
-    pointed = [situation.candidates[action].meaning for action in plan if isinstance(action, int)]
+    pointed = [candidate.meaning for candidate in pointed_at(plan, situation)]
     is_plain = len(plan) == 3 or {action for action in plan if isinstance(action, str)} == {"add"}
     return is_plain and len(set(pointed)) < len(pointed)
 

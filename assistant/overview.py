@@ -43,9 +43,8 @@ def suggested_questions(companies: Companies, turns: Sequence[Turn]) -> list[str
         found = []
         owner = next(map(companies.calculator, companies.reports), None)
     asked = {turn.resolved for turn in turns}
-    found += (
-        [turn.question for turn in key_figures(owner, OPENING_TERMS) if turn.resolved not in asked] if owner else []
-    )
+    if owner:
+        found += [turn.question for turn in key_figures(owner, OPENING_TERMS) if turn.resolved not in asked]
     return found[:MOST_SUGGESTIONS]
 
 

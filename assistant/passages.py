@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 SHORTLIST, RERANKER_TOKENS = 16, 224  # what two cores read in well under a second
 SEARCH_WEIGHT = 6.0  # the reranker's logits span about twenty, the search's scores about half of one
-QUOTE_CHARACTERS, MOST_PARAGRAPHS = 1400, 6
+QUOTE_CHARACTERS, MOST_PARAGRAPHS = 1400, 6  # a quote stays short enough to read as an answer
 SHORT_PASSAGE = 500  # characters; after one shorter, such as the lead-in to a list, the quote runs on
 SENTENCE_END = re.compile(r"(?<=[a-z)%\d]{2}\.) (?=[A-Z])")
 

@@ -58,6 +58,11 @@ def is_gain(label: Words) -> bool:
     return stem("gain") in map(stem, label) and stem("loss") not in map(stem, label)
 
 
+def _is_on_two_figures(plan: Plan, *moves: str) -> bool:
+    """Only then can its two arguments be swapped as they stand."""
+    return plan[0] in moves and len(plan) == 3 and all(isinstance(action, int) for action in plan[1:])
+
+
 def _added_back(plan: Plan, situation: Situation) -> Plan:
     """Profit without a charge is higher, and without a gain lower, whichever sign they are printed with."""
     pointed = pointed_at(plan, situation)
@@ -76,9 +81,8 @@ def _without_its_gloss(plan: Plan, situation: Situation) -> Plan:
     if plan[0] != "divide" or len(pointed) < 2 or not isinstance(plan[1], int) or "only" in question.words:
         return plan
     ratio, named = pointed[0], {*question.terms} - {""}
-    is_rate = any(unit in (RATIO, TIMES, DAYS) for unit in question.term_units) and not ratio.wording.traits.get(
-        "money"
-    )
+    names_a_rate = any(unit in (RATIO, TIMES, DAYS) for unit in question.term_units)
+    is_rate = names_a_rate and not ratio.wording.traits.get("money")
     if not is_rate or not ratio.expression or not any(map(ratio.wording.term.startswith, named)):
         return plan
     inside = {operand.line for operand in operands(ratio.expression)}
@@ -87,9 +91,8 @@ def _without_its_gloss(plan: Plan, situation: Situation) -> Plan:
 
 def _over_the_whole(plan: Plan, situation: Situation) -> Plan:
     """What follows "as a percentage of" is the divisor."""
-    pointed = pointed_at(plan, situation)
-    question = situation.questions[-1]
-    if plan[0] != "divide" or len(pointed) != 2 or len({*question.terms} - {""}) != 1 or "that" in question.words[-2:]:
+    pointed, question = pointed_at(plan, situation), situation.questions[-1]
+    if not _is_on_two_figures(plan, "divide") or len({*question.terms} - {""}) != 1 or "that" in question.words[-2:]:
         return plan
     at, whole = next((at, term) for at, term in enumerate(question.terms) if term)
     before = " ".join([*(word for word in question.words[:at] if word not in DETERMINERS), ""])
@@ -112,26 +115,19 @@ def _the_row_spelled_out(plan: Plan, situation: Situation) -> Plan:
 def _covering_first(plan: Plan, situation: Situation) -> Plan:
     """In "does cash cover that?" the cash is what may be greater."""
     pointed, question = pointed_at(plan, situation), situation.questions[-1]
-    covering = {term for term, after in zip(question.terms, question.words[1:], strict=False) if after == "cover"} - {
-        ""
-    }
-    if (
-        plan[0] not in ("greater", "divide")
-        or len(plan) != 3
-        or len(pointed) != 2
-        or pointed[0].wording.term in covering
-    ):
+    followed_by = zip(question.terms, question.words[1:], strict=False)
+    covering = {term for term, after in followed_by if term and after == "cover"}
+    if not _is_on_two_figures(plan, "greater", "divide") or pointed[0].wording.term in covering:
         return plan
     return (plan[0], plan[2], plan[1]) if pointed[1].wording.term in covering else plan
 
 
 def _forward_in_time(plan: Plan, situation: Situation) -> Plan:
     """A line moves from the earlier period to the later, whichever was spoken of first."""
-    pointed = pointed_at(plan, situation)
-    is_change = plan[0] == "subtract" and ORDERING.isdisjoint(situation.questions[-1].words)
-    if not (plan[0] in ("growth", "cagr") or is_change) or len(plan) != 3 or len(pointed) != 2:
+    is_ordered = plan[0] == "subtract" and not ORDERING.isdisjoint(situation.questions[-1].words)
+    if is_ordered or not _is_on_two_figures(plan, "growth", "cagr", "subtract"):
         return plan
-    new, old = pointed
+    new, old = pointed_at(plan, situation)
     backwards = new.line == old.line and new.when and old.when and new.when.ordinal < old.when.ordinal
     return (plan[0], plan[2], plan[1]) if backwards else plan
 

@@ -16,7 +16,7 @@ from assistant.turn import Turn
 from index.errors import TieoutError
 from index.report import Report
 
-MOST_PLANS = 12
+MOST_PLANS = 12  # later ones hold too little belief to change the result
 SAME_RESULT = 9  # decimals
 
 

@@ -14,7 +14,8 @@ from assistant.moves import LOOKUP, SEGMENT_MOVES
 from assistant.turn import Turn
 from assistant.when import When
 
-LONGEST_SPAN = 40  # periods
+LONGEST_SPAN = 40  # periods: ten years of quarters
+YEARS_BEFORE, YEARS_AFTER = 10, 4  # the period in focus; a summary goes back ten years, and a schedule covers five
 TRENDS = frozenset("trend history through until".split())
 
 
@@ -78,5 +79,6 @@ class Spreader:
         return whens if len(whens) > 1 else []
 
     def _all_reported(self, expression: Expression, when: When) -> list[Expression]:
-        figures = (redate(expression, when.years_back(back), self._companies) for back in range(10, -5, -1))
+        whens = (when.years_back(-ahead) for ahead in range(-YEARS_BEFORE, YEARS_AFTER + 1))
+        figures = (redate(expression, each, self._companies) for each in whens)
         return [figure for figure in figures if figure]

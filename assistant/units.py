@@ -18,9 +18,14 @@ class UnitError(TieoutError):
     """The figures cannot be combined in that way."""
 
 
+def is_money(unit: str) -> bool:
+    """An amount's unit is its currency's code. An amount per share is not one."""
+    return unit.isupper()
+
+
 def currency_of(unit: str) -> str:
     code = unit.removesuffix(PER_SHARE)
-    return code if code.isupper() else ""
+    return code if is_money(code) else ""
 
 
 def unit_of(expression: Expression) -> str:

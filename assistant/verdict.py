@@ -24,7 +24,8 @@ LOOSE_END_FACTOR = 0.1  # for each loose end that a plan has beyond the tidiest 
 RULED_OUT_WEIGHT = 0.1
 FAR_FETCHED = 0.01  # beside the likeliest plan; one less likely sets no standard of tidiness
 SAME_FIGURE = 0.003  # one figure at two precisions, as in a table and in the text
-MOST_PLANS, MOST_READINGS, MOST_RUNNERS_UP = 20, 3, 5
+MOST_PLANS = 20  # each is executed and checked, and later ones hold next to no belief
+MOST_READINGS, MOST_RUNNERS_UP = 3, 5  # few enough to choose between at a glance
 UNSURE = "I could not tell which figure that is. Try naming the line as the report prints it."
 
 

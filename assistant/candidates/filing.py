@@ -12,8 +12,8 @@ from assistant.candidates.periods import PeriodTraits, periods_in_reach
 from assistant.candidates.situation import Candidate, Mode, Situation, Traits, Wording
 from assistant.catalogue.calculator import Calculator
 from assistant.catalogue.calendar import Readings, resolve
-from assistant.catalogue.catalogue import KEY_PARTS
 from assistant.catalogue.companies import Companies
+from assistant.catalogue.keys import company_in
 from assistant.catalogue.line import LOOKING_AHEAD, WHOLE, Line, fits_term, scope_key, unit_kind
 from assistant.catalogue.sentences import around, neighbours
 from assistant.compose import value_of, when_of
@@ -32,7 +32,8 @@ from index.search import Search
 
 MOST_RESULTS = 40  # the latest turns whose results can be pointed at
 MOST_COMPANIES = 4  # in one turn
-FOCUS_TURNS = 2
+FOCUS_TURNS = 2  # the latest turns, whose lines and calculations are offered again for other periods
+RESULT_WORDS = 12  # label an earlier result; about as many as a long row has
 AS_REPORTED = frozenset(("reports", "reported", "disclosed", "discloses"))
 EVERY_COMPANY = re.compile(
     r"\b(?:both|companies|(?:which|each) (?:company|firm))\b"
@@ -73,8 +74,8 @@ class FilingCandidates:
         """Builds the catalogues and indexes, which is part of reading a report and not of answering."""
         for name in names:
             catalogue = self.companies.calculator(name).catalogue
-            catalogue.index, catalogue.speller(shared_lexicon()), catalogue.period_ends, catalogue.segment_names  # noqa: B018
-            catalogue.short_names  # noqa: B018
+            catalogue.speller(shared_lexicon())
+            _ = catalogue.index, catalogue.period_ends, catalogue.segment_names, catalogue.short_names
             for report in catalogue.reports:
                 self._search.rows(report.id, name, 1)
 
@@ -138,8 +139,8 @@ class FilingCandidates:
             result = winner(turn.expression)
             root, when, value = behind(result), when_of(result), value_of(result)
             line = self.companies.line(root.line)
-            asked = tuple(filter(is_content, questions[at].words))[:12]
-            wording = _wording(line) if line else Wording(content_words(turn.resolved)[:12], context=asked)
+            asked = tuple(filter(is_content, questions[at].words))[:RESULT_WORDS]
+            wording = _wording(line) if line else Wording(content_words(turn.resolved)[:RESULT_WORDS], context=asked)
             traits = {"result": 1, "unusable": math.isnan(value), "ratio": turn.unit == RATIO, **value_traits(value)}
             meaning = _meaning(result, value, Figure(key, when))
             traits |= reach.get(when, {}) if when else {}
@@ -164,7 +165,7 @@ def _carried_over(focus: When | None, question: Question, lines: Sequence[Line],
     """A whole new question on another company does not inherit a period that its reports do not cover."""
     company = calculator.catalogue.company
     moves_on = company in question.companies and any(question.terms)
-    if moves_on and lines and not lines[0].key.startswith(company + KEY_PARTS):
+    if moves_on and lines and company_in(lines[0].key) != company:
         return focus if calculator.figure(calculator.term_line("net_income"), focus) else None
     return focus
 
@@ -222,12 +223,12 @@ def _candidate(expression: Expression | None, figure: Figure, wording: Wording, 
     value = value_of(expression) if expression else math.nan
     root = without_abs(expression) if expression else None
     traits = {**traits, **value_traits(value), "absent": root is None, "derived": isinstance(root, Operation)}
-    place = (None, -1, -1)
+    table = None
     if isinstance(root, Operand) and root.source:
-        place = ((root.source.report_id, root.source.page, root.source.text), -1, -1)  # type: ignore[assignment]
+        table = root.source.report_id, root.source.page, root.source.text
         traits["foots"] = root.source.foots
     meaning = _meaning(expression, value, figure)
-    return Candidate(expression, value, meaning, wording, traits, figure.when, figure.line, place)
+    return Candidate(expression, value, meaning, wording, traits, figure.when, figure.line, (table, -1, -1))
 
 
 def _wording(line: Line) -> Wording:
@@ -252,7 +253,7 @@ def _wording(line: Line) -> Wording:
             "balance": line.is_balance,
         }
         scope = scope_key(next(iter(line.scopes), WHOLE))
-        company = line.key.partition(KEY_PARTS)[0]
+        company = company_in(line.key)
         labels = (line.row, line.column, line.section, line.context)
         beside = neighbours(*around(*line.first)) if line.prose and line.first else ()
         _wordings[line] = Wording(*labels, line.term, company, scope, traits, neighbours=beside)

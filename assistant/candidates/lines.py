@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from assistant.catalogue.calculator import ENDING_VARIANT, Calculator
-from assistant.catalogue.catalogue import KEY_PARTS, Catalogue
+from assistant.catalogue.catalogue import Catalogue
+from assistant.catalogue.keys import company_in
 from assistant.catalogue.line import Line, Scope
 from assistant.catalogue.retrieval import Clue, said_words, term_index
 from assistant.compose import value_of
@@ -13,13 +14,15 @@ from assistant.language.question import Question
 from assistant.language.words import content_words, is_content, stem, stems
 from index.search import Search
 
-TABLE_ROUNDS, PROSE_ROUNDS, FOLLOW_UP_ROUNDS = (12, 5, 3), (9, 3), (8,)
+# The lines kept from each round of `WordIndex.best`. Later rounds serve a question's second and third subjects.
+TABLE_ROUNDS, PROSE_ROUNDS, FOLLOW_UP_ROUNDS, TERM_ROUNDS = (12, 5, 3), (9, 3), (8,), (3, 1)
 COMPANY_WEIGHT = 0.5  # a company's name may be part of a label, as in a brand's sales
-WHOLE_PERCENT_ROUNDING = 0.005
-TERM_ROUNDS = (3, 1)
+WHOLE_PERCENT_ROUNDING = 0.005  # the most that printing a ratio in whole percent can move it
 FOCUS_WEIGHT = 0.6  # of the words of the line in focus, beside those of the question
-BY_MEANING, LINES_PER_ROW, NEAR_IN_MEANING = 4, 2, 0.45
-MOST_SCOPES = 3
+BY_MEANING, LINES_PER_ROW = 4, 2  # search by meaning only backs up search by words, so it adds few lines
+NEAR_IN_MEANING = 0.45  # a cosine; search always has a nearest row, however unrelated
+MOST_SCOPES = 3  # each one multiplies the candidates by the number of terms
+SCOPE_NAMED = 0.5  # the share of a segment's words that names it, since people shorten long names
 MAKING_MONEY = frozenset("profit profitable unprofitable money black red loss lose losing".split())
 SURE_SHARE = 0.9  # lines that score this near the best are worth declining on when they lack a period
 
@@ -117,7 +120,7 @@ def _lines_for_terms(
 ) -> Iterator[Line]:
     """The lines in focus, and each term named or in focus, for the company and each segment named or in focus."""
     catalogue = calculator.catalogue
-    yield from (line for line in focus if line.key.startswith(catalogue.company + KEY_PARTS))
+    yield from (line for line in focus if company_in(line.key) == catalogue.company)
     named = [variant for term in question.terms if term for variant in (term, term + ENDING_VARIANT)]
     leaning = [Clue(word, "", FOCUS_WEIGHT) for line in focus[:1] if line.term for word in line.row]
     rounds = (clues, [*clues, *leaning]) if clues and leaning else (clues,)
@@ -136,19 +139,12 @@ def _lines_for_terms(
         return bool(line.cells) or any(calculator.figure(line, when) for when in (latest, latest.to_date()))
 
     for term in terms:
-        whole = calculator.term_line(term)
-        if is_reported(whole) or (term in named and calculator.glossary.terms[term].metric):
+        whole, entry = calculator.term_line(term), calculator.glossary.terms[term]
+        if is_reported(whole) or (term in named and entry.metric):
             yield whole
         # A segment's bare "margin" is its operating margin, not every margin that could be worked out.
-        unsaid = (
-            {*stems(calculator.glossary.terms[term].name)} - {stem(clue.word) for clue in clues} - {stem("operating")}
-        )
-        far_fetched = (
-            term not in named
-            and calculator.glossary.terms[term].metric
-            and unsaid
-            and all(line.term != term for line in focus)
-        )
+        unsaid = {*stems(entry.name)} - {stem(clue.word) for clue in clues} - {stem("operating")}
+        far_fetched = term not in named and entry.metric and unsaid and all(line.term != term for line in focus)
         for scope in () if far_fetched else dict.fromkeys(scopes):
             line = calculator.term_line(term, scope)
             if catalogue.printed(term, scope) or is_reported(line):
@@ -168,5 +164,5 @@ def _implied_terms(question: Question, focus: Sequence[Line]) -> Iterator[str]:
 def _named_scopes(clues: Sequence[Clue], scopes: dict[Scope, str]) -> list[Scope]:
     said = {stem(clue.word) for clue in clues if not clue.term and clue.weight == 1}
     shares = {scope: len(scope & said) / len(scope) for scope in scopes if not said.isdisjoint(scope)}
-    named = [scope for scope, share in shares.items() if share >= 0.5]
+    named = [scope for scope, share in shares.items() if share >= SCOPE_NAMED]
     return sorted(named, key=lambda scope: (-shares[scope], -len(scope)))[:MOST_SCOPES]

@@ -12,11 +12,12 @@ from assistant.expression import fact_operand
 from assistant.glossary import Glossary
 from assistant.language.spelling import spell_out
 from assistant.language.words import Words, content_words
+from assistant.units import is_money
 from assistant.when import When
 from index.report import NUMBER, RATIO, Fact, Report
 
-TITLE_WORDS, LEAD_WORDS, TAIL_WORDS, NEARBY_WORDS = 25, 8, 7, 20
-FIRST_YEAR, LAST_YEAR = 1950, 2060
+TITLE_WORDS, LEAD_WORDS, TAIL_WORDS, NEARBY_WORDS = 25, 8, 7, 20  # words further from a figure say little of it
+FIRST_YEAR, LAST_YEAR = 1950, 2060  # wide enough for a founding date and for a bond's maturity
 
 
 class PageFigures:
@@ -92,7 +93,7 @@ class PageFigures:
         scales = [cell.scale for cell in self._cells if cell.unit == fact.unit]
         return {
             fact.kind: 1,
-            "money": fact.unit.isupper(),
+            "money": is_money(fact.unit),
             "ratio": fact.unit == RATIO,
             "per share": "/" in fact.unit,
             "shares": fact.unit == "shares",

@@ -14,7 +14,7 @@ from assistant.when import When
 
 UNALLOCATED = 0.03  # of revenue, may be in none of the parts
 USUAL_SEGMENTS = 3  # where no profit shows which parts are segments, the coarsest of at least this many will do
-ROUNDING = 0.002
+ROUNDING = 0.002  # relative; rounded parts miss their total by about this much
 NEARBY_PAGES = 6  # a table for each segment, one after another, is one breakdown
 REGION_WORDS = frozenset(stems("region regional geographic geographical geography geo country countries"))
 PRODUCT_WORDS = frozenset(stems("product category categories brand offering type"))
@@ -60,7 +60,8 @@ def _breakdowns(when: When, calculator: Calculator) -> list[list[Part]]:
             down, across = (fact.block, fact.labels.column), (line.row, fact.location.page // NEARBY_PAGES)
             for key in (down, across, (fact.block, line.row)):
                 tables[report.id, key].setdefault(scopes[0], fact.value)
-    total, rows = value_of(whole) if whole else math.nan, ([Part(*each) for each in t.items()] for t in tables.values())
+    total = value_of(whole) if whole else math.nan
+    rows = ([Part(*each) for each in table.items()] for table in tables.values() if total != 0)
     return sorted((parts for table in rows for parts in _adding_up(table, total)), key=len, reverse=True)
 
 

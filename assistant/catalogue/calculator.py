@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import reduce
 
-from assistant.catalogue.catalogue import KEY_PARTS, Catalogue
+from assistant.catalogue.catalogue import Catalogue
+from assistant.catalogue.keys import term_in
 from assistant.catalogue.line import BALANCE, WHOLE, Line, Scope, unit_kind
 from assistant.catalogue.retrieval import said_words
 from assistant.compose import add_up, apply, average, constant, value_of
@@ -32,10 +33,8 @@ class Calculator:
         self._term_lines: dict[str, Line] = {}
 
     def line(self, key: str) -> Line | None:
-        term, _, scope = key.partition(KEY_PARTS)[2].partition(KEY_PARTS)
-        if term.startswith("=") and term[1:] in self.glossary.terms:
-            return self.term_line(term[1:], frozenset(scope.split()))
-        return self.catalogue.line(key)
+        term, scope = term_in(key)
+        return self.term_line(term, scope) if term in self.glossary.terms else self.catalogue.line(key)
 
     def term_line(self, key: str, scope: Scope = WHOLE) -> Line:
         """The line for a glossary term, whether or not the reports print it."""
@@ -74,9 +73,8 @@ class Calculator:
         if not term or line.key != self.catalogue.term_key(term.key, scope := next(iter(line.scopes), WHOLE)):
             return printed or self._from_other_periods(line, when)
         if scope and not term.user_defined:
-            printed = next(
-                filter(None, (self.figure(each, when) for each in self.catalogue.printed(term.key, scope))), None
-            )
+            printings = (self.figure(each, when) for each in self.catalogue.printed(term.key, scope))
+            printed = next(filter(None, printings), None)
         printed = printed or self._from_other_periods(line, when)
         if not printed and not scope and not line.cells and not term.user_defined:
             printed = self._from_parts(line, when)
@@ -97,13 +95,8 @@ class Calculator:
         term = self.glossary.terms.get(line.term)
         if line.negated:
             return Operation("multiply", (operand, constant(-1)), operand.label, operand.period, line.key)
-        if (
-            term
-            and term.outflow
-            and operand.value < 0
-            and line.rank is not None
-            and not (line.qualified and line.is_change)
-        ):
+        is_the_item = line.rank is not None and not (line.qualified and line.is_change)
+        if term and term.outflow and is_the_item and operand.value < 0:
             return Operation("abs", (operand,), operand.label, operand.period, line.key)
         return operand
 

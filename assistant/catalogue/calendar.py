@@ -1,6 +1,6 @@
 """Resolves the periods that a question names against a company's fiscal calendar."""
 
-from datetime import date, timedelta
+from datetime import MAXYEAR, date, timedelta
 
 from assistant.catalogue.catalogue import Catalogue
 from assistant.language.periods import NamedPeriod
@@ -52,7 +52,7 @@ def _ending_on(period: NamedPeriod, catalogue: Catalogue) -> list[When]:
     profile = catalogue.reports[0].profile.period
     latest = catalogue.latest
     anchor = profile.end if profile and profile.end else date(max(latest.year, 1900), 3 * latest.quarter, 28)
-    year = period.year or anchor.year - (period.month > anchor.month)
+    year = min(period.year or anchor.year - (period.month > anchor.month), MAXYEAR - 1)  # a day may run into the next
     asked = date(year, min(period.month, 12), 1) + timedelta((period.day or 28) - 1)
     known = catalogue.period_ends.get(asked)
     year, quarter, _ = known or latest.quarters_back(round((anchor - asked).days / DAYS_IN_QUARTER))

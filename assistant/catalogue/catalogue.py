@@ -7,6 +7,8 @@ from datetime import date
 from functools import cached_property
 
 from assistant.catalogue.consolidated import mark_stated_in_prose
+from assistant.catalogue.keys import KEY_PARTS as KEY_PARTS
+from assistant.catalogue.keys import key_for_place, key_for_term
 from assistant.catalogue.line import PLACES, WHOLE, Line, Scope, scope_key
 from assistant.catalogue.merging import TELLING_DIGITS, merge_across_reports, merge_within_report
 from assistant.catalogue.prose_lines import prose_lines
@@ -17,11 +19,13 @@ from assistant.glossary import Glossary, Term, load_glossary
 from assistant.language.names import Names
 from assistant.language.spelling import Speller
 from assistant.language.words import Words, content_words, split_words, stem, stems
+from assistant.units import is_money
 from assistant.when import When
 from index.report import Report
 
 CONTEXT_KEPT = 12  # words of a consolidated line's surroundings; the rest is what analysts call it
-LONGEST_SEGMENT = 5  # words
+LONGEST_SEGMENT = 5  # words; a longer label is a description and not a name
+LARGEST_SEGMENT = 0.95  # of revenue; a larger part is the whole under another name
 NOT_A_SEGMENT = frozenset(
     stems(
         "other change growth rate average effect excluding year prior increase adjustments eliminations percent "
@@ -30,7 +34,6 @@ NOT_A_SEGMENT = frozenset(
 )
 SHOUTING = re.compile(r"\b(?=[A-Z ,&]*[A-Z]{5})[A-Z]{2,}(?:[ ,&]+[A-Z]{2,})+\b")  # several words, not an acronym
 FILLING = frozenset("expense expenses cost costs".split())  # a label means the same with or without them
-KEY_PARTS = "|"
 LONGEST_PRINTED_NAME = 48  # characters; past that the glossary's name reads better than the row's
 
 
@@ -54,7 +57,7 @@ class Catalogue:
         return self._by_key.get(key)
 
     def term_key(self, term: str, scope: Scope = WHOLE) -> str:
-        return KEY_PARTS.join((self.company, f"={term}", scope_key(scope)))
+        return key_for_term(self.company, term, scope)
 
     def printed(self, term: str, scope: Scope = WHOLE) -> list[Line]:
         """The lines that print a term for the whole company or one part of it, best first."""
@@ -76,7 +79,8 @@ class Catalogue:
 
         whole = size(self.printed("revenue"))
         named = (scope for scope in self.scopes if len(scope) <= LONGEST_SEGMENT and scope.isdisjoint(NOT_A_SEGMENT))
-        return sorted((scope for scope in named if 0 < size(self.printed("revenue", scope)) < 0.95 * whole), key=sorted)
+        parts = (scope for scope in named if 0 < size(self.printed("revenue", scope)) < LARGEST_SEGMENT * whole)
+        return sorted(parts, key=sorted)
 
     @cached_property
     def segment_names(self) -> Names:
@@ -108,14 +112,9 @@ class Catalogue:
     @cached_property
     def amount_rows(self) -> set[Words]:
         """The labels of the statements' amounts and of revenue's parts, which a table of percentages repeats."""
-        amounts = (
-            line
-            for line in self.lines
-            if (line.statement or line.consolidated or line.term == "revenue")
-            and line.unit.isupper()
-            and not line.prose
-        )
-        return {plain_row(line) for line in amounts} - {()}
+        amounts = (line for line in self.lines if is_money(line.unit) and not line.prose)
+        main = (line for line in amounts if line.statement or line.consolidated or line.term == "revenue")
+        return {plain_row(line) for line in main} - {()}
 
     def twins(self, line: Line) -> list[Line]:
         """Lines that print the same figures under like words. They may have periods that this one lacks."""
@@ -174,8 +173,7 @@ class Catalogue:
             line.key, line.label = self.term_key(term.key), printed if fits else term.name
         else:
             assert line.first
-            report, fact = line.first
-            line.key = KEY_PARTS.join(map(str, (self.company, report.id, fact.kind, fact.block, *fact.place)))
+            line.key = key_for_place(self.company, *line.first)
         if line.scopes and line.first:
             named = next(iter(line.scopes.values()))
             line.section += tuple(

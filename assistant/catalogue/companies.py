@@ -7,7 +7,8 @@ from functools import cached_property, lru_cache
 from typing import TypeVar
 
 from assistant.catalogue.calculator import Calculator
-from assistant.catalogue.catalogue import KEY_PARTS, Catalogue, latest_period
+from assistant.catalogue.catalogue import Catalogue, latest_period
+from assistant.catalogue.keys import KEY_PARTS, company_in
 from assistant.catalogue.line import Line
 from assistant.expression import Expression
 from assistant.glossary import Glossary
@@ -26,6 +27,7 @@ LEGAL_FORM = re.compile(
     re.IGNORECASE,
 )
 COMMON_FIRST_WORDS = {"american", "best", "general", "first", "united", "national", "international", "new", "canadian"}
+LONGEST_ACRONYM = 4  # letters; a longer name in capitals is only printed that way
 CATALOGUED_FACTS = 100_000  # some twenty annual reports, in about 300 MB
 _catalogues = SizedCache[Catalogue](CATALOGUED_FACTS, lambda catalogue: sum(each.size for each in catalogue.reports))
 
@@ -45,7 +47,7 @@ def company_name(report: Report | Entry) -> str:
 
 
 def shown_name(company: str) -> str:
-    return company.title() if company.isupper() and len(company) > 4 else company
+    return company.title() if company.isupper() and len(company) > LONGEST_ACRONYM else company
 
 
 def by_company(reports: Sequence[Filing]) -> dict[str, list[Filing]]:
@@ -93,7 +95,8 @@ class Companies:
         short = [
             (alias, name) for name, own in opened for alias in short_names(name, own, self.glossary, not self._several)
         ]
-        return Names([*short, *((alias, name) for name, own in opened for alias in full_names(name, own))], False)
+        full = [(alias, name) for name, own in opened for alias in full_names(name, own)]
+        return Names([*short, *full], shorthand=False)
 
     @cached_property
     def latest_year(self) -> int:
@@ -108,7 +111,7 @@ class Companies:
         return self._calculators[company]
 
     def owner(self, key: str) -> Calculator | None:
-        company = key.partition(KEY_PARTS)[0]
+        company = company_in(key)
         return self.calculator(company) if self.reports.get(company) else None
 
     def line(self, key: str) -> Line | None:

@@ -14,11 +14,9 @@ from index.report import Report
 OTHER_BOOKS = tuple(
     frozenset(subject.split())
     for subject in (
-        "held sale", "acquired", "acquisition", "acquisitions",
-        "purchase price", "discontinued", "guarantor", "consolidating",
-        "parent", "variable entities", "vie", "vies", "unconsolidated", "equity method", "joint",
-        "associates",
-        "pro forma", "deferred tax", "fair value", "pension", "disposal", "derivatives", "related party",
+        "held sale", "acquired", "acquisition", "acquisitions", "purchase price", "discontinued", "guarantor",
+        "consolidating", "parent", "variable entities", "vie", "vies", "unconsolidated", "equity method", "joint",
+        "associates", "pro forma", "deferred tax", "fair value", "pension", "disposal", "derivatives", "related party",
     )
 )  # fmt: skip
 TITLE_END = 120  # characters of the sentence before a table that say what it holds
@@ -36,9 +34,9 @@ def mark_consolidated(lines: Sequence[Line], glossary: Glossary) -> None:
     for key, named in of_term.items():
         term = glossary.terms[key]
         derivable = term.statement is not None and term.statement in stated and bool(term.written)
-        best = next((line for line in named if line.statement), None) or (
-            None if derivable else _from_notes(named, term)
-        )
+        best = next((line for line in named if line.statement), None)
+        if not best and not derivable:
+            best = _from_notes(named, term)
         if best:
             best.consolidated, best.scopes = True, {}
             chosen[key] = best
@@ -59,9 +57,8 @@ def mark_stated_in_prose(report: Report, prose: Sequence[Line], tables: Sequence
             continue  # a lone amount is as likely to be one deal's or one segment's
         best.consolidated = True
         if None in best.cells and (period := report.profile.period):
-            best.cells.setdefault(
-                slot_of(period), [Printing(report, replace(best.cells.pop(None)[0].fact, period=period))]
-            )
+            dated = replace(best.cells.pop(None)[0].fact, period=period)
+            best.cells.setdefault(slot_of(period), [Printing(report, dated)])
 
 
 def _recognise_long_labels(lines: Sequence[Line], glossary: Glossary) -> None:
@@ -91,9 +88,8 @@ def _from_notes(lines: Sequence[Line], term: Term) -> Line | None:
         assert line.first
         report, fact = line.first
         table = report.tables[fact.block]
-        words = {
-            *content_words(" ".join((fact.labels.section, *table.headings[-1:], table.title[-TITLE_END:])))
-        } - own_words
+        setting = " ".join((fact.labels.section, *table.headings[-1:], table.title[-TITLE_END:]))
+        words = set(content_words(setting)) - own_words
         return len(line.whens) > 1 and not line.is_adjusted and not any(subject <= words for subject in OTHER_BOOKS)
 
     def size(line: Line) -> tuple[int, float]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from assistant.language.words import Words, stems
+from assistant.units import is_money
 from assistant.when import When
 from index.report import PER_SHARE, Fact, Period, Report, Statement
 
@@ -19,9 +20,7 @@ PLACES = frozenset(
         "india australia brazil latam international domestic foreign world countries"
     )
 )
-ADJUSTED = frozenset(
-    ["adjusted", "nongaap", "organic", "core", "forma", "underlying", "constant", "comparable", "excluding", "managed"]
-)
+ADJUSTED = frozenset("adjusted nongaap organic core forma underlying constant comparable excluding managed".split())
 
 
 class Slot(NamedTuple):
@@ -47,7 +46,7 @@ def scope_key(scope: Scope) -> str:
 
 def unit_kind(unit: str) -> str:
     """A fact's unit as the glossary names units."""
-    return "per_share" if unit.endswith(PER_SHARE) else "money" if unit.isupper() else unit
+    return "per_share" if unit.endswith(PER_SHARE) else "money" if is_money(unit) else unit
 
 
 def fits_term(unit: str, term_unit: str) -> bool:

@@ -11,7 +11,7 @@ from assistant.language.words import stem
 
 QUARTERS_TOLERANCE = 0.03  # quarterly earnings per share add up to the year's only roughly
 TELLING_DIGITS = 3  # two figures shorter than this agree too often by chance
-MOST_CONTEXT_WORDS = 45
+MOST_CONTEXT_WORDS = 45  # or a line that is printed often would match every question
 
 
 def merge_within_report(lines: Iterable[Line], glossary: Glossary) -> list[Line]:
@@ -45,9 +45,8 @@ def merge_across_reports(reports: Sequence[Sequence[Line]]) -> list[Line]:
         counts = Counter(map(_identity, lines))
         for line in lines:
             identity = _identity(line)
-            kept = merged.setdefault(
-                identity if counts[identity] == 1 and (line.consolidated or not line.prose) else id(line), line
-            )
+            is_distinct = counts[identity] == 1 and (line.consolidated or not line.prose)
+            kept = merged.setdefault(identity if is_distinct else id(line), line)
             if kept is not line:
                 for slot, printings in line.cells.items():
                     kept.cells.setdefault(slot, []).extend(printings)
@@ -60,7 +59,7 @@ def _identity(line: Line) -> Hashable:
     return line.row, line.column, line.section, line.unit, next(iter(line.scopes), None)
 
 
-def _standing(line: Line, term: Term | None) -> tuple[bool, ...] | tuple[int, ...]:
+def _standing(line: Line, term: Term | None) -> tuple[int, ...]:
     """The best printing comes first and gives the line its labels."""
     at_home = bool(term and line.statement and line.statement == term.statement)
     return not at_home, not line.term, line.qualified, line.statement is None, line.rank is None, line.rank or 0

@@ -33,9 +33,10 @@ def prose_lines(report: Report, glossary: Glossary) -> Iterator[Line]:
     open_lines: dict[str, Line] = {}
     previous: Fact | None = None
     lists: dict[object, list[Fact]] = defaultdict(list)
-    for fact in (fact for fact in report.facts if fact.kind == "prose"):
+    facts = [fact for fact in report.facts if fact.kind == "prose"]
+    for fact in facts:
         lists[fact.block, fact.labels.row, fact.period].append(fact)
-    for fact in (fact for fact in report.facts if fact.kind == "prose"):
+    for fact in facts:
         text = report.passages[fact.block].text
         gap = text[previous.place[1] : fact.place[0]] if previous and previous.block == fact.block else None
         if fact.unit == NUMBER and _is_in_a_name(text, fact):
@@ -109,7 +110,5 @@ def _line(report: Report, fact: Fact, glossary: Glossary) -> Line:
 
 
 def _as_printed(words: Words, sentence: str) -> str:
-    found = (
-        re.search(r"\W+".join(map(re.escape, filter(str.isalnum, words))), sentence, re.IGNORECASE) if words else None
-    )
+    found = re.search(r"\W+".join(map(re.escape, filter(str.isalnum, words))), sentence, re.IGNORECASE)
     return capitalised(found[0] if found and found[0] else " ".join(words))

@@ -17,6 +17,8 @@ from assistant.language.words import Words, content_words, stem
 TABLE_WEIGHTS = (1.0, 0.85, 0.85, 0.45)  # row, column, section, context
 PROSE_WEIGHTS = (1.0, 0.85, 0.6, 0.55)
 TERM_WEIGHT = 4.0  # of naming a line's glossary term, about that of a fairly rare word
+INHERITED_TERM = 0.9  # a row under a term's heading matches it a little less than a row that bears its name
+EXPLAINED = 0.8  # of a word's best score; a line that gets this much has accounted for the word
 WHOLE_ROW_BONUS = 3.0  # "Revenue" answers "revenue" better than "Deferred revenue, net of billings" does
 
 
@@ -50,11 +52,12 @@ class WordIndex:
             for weight, words in sorted(fields):
                 for word in words:
                     postings[stem(word)][at] = weight
-            postings[f"={line.term}"][at] = 1.0 if line.rank is not None else 0.9
+            postings[f"={line.term}"][at] = 1.0 if line.rank is not None else INHERITED_TERM
         self._postings = {
             word: (np.array(list(found)), np.array(list(found.values()))) for word, found in postings.items()
         }
         self._row_words = np.array([max(1, len(set(line.row))) for line in lines])
+        # Among equal matches, a statement's row with several periods comes first, and a printed change last.
         self._prior = np.array(
             [0.5 * bool(line.statement) + 0.1 * min(len(line.cells), 3) - line.is_change for line in lines]
         )
@@ -80,7 +83,7 @@ class WordIndex:
             if not order:
                 break
             found = {self._lines[at]: total[at] / total[order[0]] for at in order} | found
-            left &= scores[:, order[0]] < 0.8 * scores.max(1)
+            left &= scores[:, order[0]] < EXPLAINED * scores.max(1)
         return list(found.items())
 
     def _matches(self, clues: Sequence[Clue]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:

@@ -9,7 +9,8 @@ from index.meaning.periods import DATE, LENGTH
 from index.report import Fact, Report
 
 WORDS_BEFORE, WORDS_AFTER = 7, 4  # of a number: about what a table's row and column would hold
-SENTENCE_BEFORE, SENTENCE_AFTER = 30, 14
+SENTENCE_BEFORE, SENTENCE_AFTER = 30, 14  # words; a figure's subject mostly comes before it
+REACH_BEFORE, REACH_AFTER = 400, 200  # characters, which is room for those words
 LONGEST_PHRASE = 12  # words, small ones included
 SENTENCE_END = re.compile(r"(?<=[a-z)%\d]{2})\. (?=[A-Z])|[•▪●]")
 PERIOD_WORDS = re.compile(
@@ -46,7 +47,8 @@ class Measured(NamedTuple):
 def around(report: Report, fact: Fact) -> tuple[str, str]:
     """The sentence before a number, and after it."""
     text, (start, end) = report.passages[fact.block].text, fact.place
-    return SENTENCE_END.split(text[max(0, start - 400) : start])[-1], SENTENCE_END.split(text[end : end + 200])[0]
+    before, after = text[max(0, start - REACH_BEFORE) : start], text[end : end + REACH_AFTER]
+    return SENTENCE_END.split(before)[-1], SENTENCE_END.split(after)[0]
 
 
 def neighbours(before: str, after: str) -> Words:

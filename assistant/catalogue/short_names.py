@@ -30,10 +30,10 @@ class ShortNames:
         for name, short in _definitions(texts):
             words = re.split(r"[\s,-]+", name)
             for count in range(1, len(words) + 1) if frozenset(stems(short)) in segments else ():
-                if words[count - 1][0].isupper() and any(
-                    word not in known and word not in taken for word in stems(" ".join(words[:count]))
-                ):
-                    self._as_printed.setdefault(" ".join(words[:count]).lower(), short)
+                opening = " ".join(words[:count])
+                is_telling = any(word not in known and word not in taken for word in stems(opening))
+                if is_telling and words[count - 1][:1].isupper():
+                    self._as_printed.setdefault(opening.lower(), short)
         names = (
             r"[\s,-]+".join(map(re.escape, name.split())) for name in sorted(self._as_printed, key=len, reverse=True)
         )

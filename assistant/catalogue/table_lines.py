@@ -14,7 +14,9 @@ from index.meaning.periods import DATE, LENGTH
 from index.meaning.sections import SECTION_JOINER
 from index.report import Fact, Report, Table
 
-TITLE_WORDS, LONGEST_STUB, LONGEST_SUBJECT = 24, 6, 9
+TITLE_WORDS = 24  # the last of a title, which are those that introduce the table
+LONGEST_STUB, LONGEST_SUBJECT = 6, 9  # words; more than this is a sentence and not a label
+SCALE = r"(?:millions?|thousands?|billions?)"
 INTRODUCING = re.compile(r"^\W*(?:.*\b(?:table|schedule)(?: below)? \w+s )?(?:(?:the|our) )*", re.IGNORECASE)
 AS_FOLLOWS = re.compile(r" (?:is|are|was|were|will|consist\w*|for each|for the|over the)\b")
 PARENT_ACCOUNTS = re.compile(r"\b(?:parent|guarantor|company (?:financial statements|balance sheet))", re.IGNORECASE)
@@ -26,10 +28,10 @@ BRIDGE_WORDS = CHANGE | ADJUSTED | {"reconciliation", "reconciles", "impact", "e
 STATEMENT_NAMES = {"income": "income statement", "balance": "balance sheet", "cash_flow": "cash flow statement"}
 DATE_FILLER = re.compile(
     r"\b(?:(?:for|as) (?:the|of|at)|at|fiscal|years?|periods?|end(?:ed|ing)|unaudited|audited|quarters?|[1-4]q|q[1-4]"
-    r"|(?:in )?(?:millions?|thousands?|billions?)|dollars|usd|000s?)\b|[$£€’']|\d{4}|\(\W*\)",
+    rf"|(?:in )?{SCALE}|dollars|usd|000s?)\b|[$£€’']|\d{{4}}|\(\W*\)",
     re.IGNORECASE,
 )
-SCALE_ASIDE = re.compile(r" ?\((?:[^()]* )?(?:millions?|thousands?|billions?)\b[^()]*\)", re.IGNORECASE)
+SCALE_ASIDE = re.compile(rf" ?\((?:[^()]* )?{SCALE}\b[^()]*\)", re.IGNORECASE)
 TOPIC_HEADING = re.compile(
     r"\b(?:note \d+|statements?|summary|quarterly|selected|highlights|reconciliation)\b", re.IGNORECASE
 )
@@ -128,15 +130,13 @@ def _line(row: str, section: str, column: str, unit: str, table: Table, glossary
     qualifiers = [part for part in parts if scope_of(part) and not _restates(part, line.term, glossary)]
     if line.term and not table.statement and not qualifiers and "total" not in line.column:
         above = [each for each in (stub, heading) if scope_of(each) and not TOPIC_HEADING.search(each)]
-        qualifiers = [
-            re.sub(r" ?\([^()]*\)|:$", "", each) for each in above if not _restates(each, line.term, glossary)
-        ][:1]
+        parts_named = [each for each in above if not _restates(each, line.term, glossary)]
+        qualifiers = [re.sub(r" ?\([^()]*\)|:$", "", each) for each in parts_named[:1]]
     if line.term and (scope := scope_of(*qualifiers)):
         line.scopes[scope] = ", ".join(qualifiers)
     qualifiers += [stub] * (not line.term and not ADJUSTED.isdisjoint(split_words(stub)))
-    line.label = subject or _label(
-        line, [part for part in qualifiers if part and part != line.label], heading, glossary
-    )
+    qualifiers = [part for part in qualifiers if part and part != line.label]
+    line.label = subject or _label(line, qualifiers, heading, glossary)
     return line
 
 
@@ -180,6 +180,6 @@ def _inherited_term(above: list[str], of_total: str, table: Table, unit: str, gl
 def _label(line: Line, qualifiers: list[str], heading: str, glossary: Glossary) -> str:
     if line.term and line.rank is None:
         qualifiers = [*qualifiers, glossary.terms[line.term].name]
-    elif not qualifiers and not scope_of(line.label) - {"other", "balanc"} and heading != line.label:
+    elif not qualifiers and not scope_of(line.label) - {"other", stem("balance")} and heading != line.label:
         qualifiers = [heading] if heading else []
     return f"{line.label} ({', '.join(qualifiers)})" if qualifiers else line.label

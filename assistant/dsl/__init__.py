@@ -3,7 +3,7 @@
 from assistant.dsl.equivalence import equivalent
 from assistant.dsl.executor import execute, execute_steps
 from assistant.dsl.operators import CONVFINQA_OPERATORS, OPERATORS, ExecutionError, Operator
-from assistant.dsl.parser import from_tokens, parse, steps_from_tokens
+from assistant.dsl.parser import parse, steps_from_tokens
 from assistant.dsl.printer import to_text, to_tokens
 from assistant.dsl.program import Call, Number, Program, ProgramError, constant, plain_digits, steps_of
 
@@ -20,7 +20,6 @@ __all__ = [
     "equivalent",
     "execute",
     "execute_steps",
-    "from_tokens",
     "parse",
     "plain_digits",
     "steps_from_tokens",

@@ -25,10 +25,6 @@ def parse(text: str) -> Program:
     return _read_steps(deque(tokens), separator=",")[-1]
 
 
-def from_tokens(tokens: Sequence[str]) -> Program:
-    return steps_from_tokens(tokens)[-1]
-
-
 def steps_from_tokens(tokens: Sequence[str]) -> list[Program]:
     """Every step that was written, those that the last one does not use included."""
     check_length(sum(len(token) + 1 for token in tokens))

@@ -1,10 +1,12 @@
 """Spells a formula typed in English and symbols into the grammar of formulas."""
 
+import math
 import re
 from functools import cache
 
 from assistant.glossary.vocabulary import Vocabulary
 from index.errors import TieoutError
+from index.meaning.figures import PERCENT_MARKS, SCALE_WORDS
 
 YEAR = r"(?:\b(?:fy|fiscal(?: year)?) ?'?(?:\d\d){1,2}|\b(?:19|20)\d\d)\b"
 SIGNS = {
@@ -41,7 +43,7 @@ REWRITES = [
     )
 ]  # fmt: skip
 NUMBER = re.compile(r"[$€£]? ?(\d[\d,]*(?:\.\d+)?|\.\d+) ?(%|percent|thousand|million|billion|k|m|bn|days)?")
-SCALES = {"%": 0.01, "percent": 0.01, "thousand": 1e3, "k": 1e3, "million": 1e6, "m": 1e6, "billion": 1e9, "bn": 1e9}
+SCALES = SCALE_WORDS | PERCENT_MARKS
 DAYS = re.compile(r"(?:number of )?days(?: in (?:the )?(?:period|year|quarter))?")
 BETWEEN = re.compile(
     rf"(average|avg|change in|increase in) (?:of )?(.+?),? (?:between|from|of|for|in) ({YEAR}) (?:and|to) ({YEAR})"
@@ -119,7 +121,10 @@ class Translation:
     def _read_operand(self, phrase: str) -> str | None:
         phrase = phrase.strip(" ,").removeprefix("the ")
         if number := NUMBER.fullmatch(phrase):
-            return f"{float(number[1].replace(',', '')) * SCALES.get(number[2], 1):.12g}".replace("e+", "e")
+            value = float(number[1].replace(",", "")) * SCALES.get(number[2], 1)
+            if not math.isfinite(value):
+                raise TieoutError("A number in the formula is too large to calculate with. Use a smaller one.")
+            return f"{value:.12g}".replace("e+", "e")
         if DAYS.fullmatch(phrase):
             return "days"
         if len(re.findall(r"[\w&']+", re.sub(YEAR, "", phrase))) > LONGEST_PHRASE:

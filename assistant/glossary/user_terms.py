@@ -13,7 +13,7 @@ from assistant.glossary.vocabulary import Vocabulary, name_words, vocabulary_of
 from index.errors import TieoutError
 
 LONGEST_FORMULA = 400  # characters; a dozen long names with their years
-MOST_PARTS = 500
+MOST_PARTS = 500  # a quarter of what a program may have, which leaves room for the formulas of the terms used
 TIMES_100 = re.compile(r" \* 100$|^100 \* ")
 
 

@@ -9,11 +9,11 @@ from assistant.language.periods import COUNTS
 from assistant.language.words import Words
 from assistant.turn import Presentation
 from assistant.units import DAYS, TIMES
-from index.meaning.figures import parse_figure
+from index.meaning.figures import SCALE_WORDS, parse_figure
 from index.report import NUMBER, RATIO, SHARES
 
-SCALES = {"thousand": 1e3, "k": 1e3, "million": 1e6, "m": 1e6, "mm": 1e6, "mn": 1e6, "mil": 1e6}
-SCALES |= {"billion": 1e9, "b": 1e9, "bn": 1e9, "trillion": 1e12, "lakh": 1e5, "crore": 1e7}
+ONLY_IN_REPORTS = frozenset("hundred lac millier milliard mio tn".split())
+SCALES = {word: scale for word, scale in SCALE_WORDS.items() if word not in ONLY_IN_REPORTS} | {"mil": 1e6}
 RATES = {"%": PERCENT, "percent": PERCENT, "bp": BASIS_POINTS}
 WANTED_SCALE = re.compile(r"\bin (?:units of |[a-z]{3} |[$€£] |us \$ )?(%|[a-z]+)(?!\S)")
 WANTED_BASIS_POINTS = re.compile(r"(?<!\d )\b(?:bps|basis points?)\b")

@@ -7,15 +7,8 @@ from assistant.glossary import Glossary
 from assistant.language.spelling import spell_out
 from assistant.language.words import Words, is_content, split_words
 
-SAME_WORDS = {
-    "%": "percent",
-    "percentage": "percent",
-    "sales": "sales",
-    "/": "to",
-    "to": "to",
-    "and": "and",
-    "+": "and",
-}
+SAME_WORDS = {"%": "percent", "percentage": "percent", "/": "to", "+": "and"}
+SAME_WORDS |= {word: word for word in ("sales", "to", "and")}  # neither a plural nor too small to matter
 BREAKS = frozenset(".?;:")
 
 

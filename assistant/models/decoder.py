@@ -18,13 +18,13 @@ from assistant.models.relations import RELATIONS, SAME_LINE, SAME_PERIOD, STANDI
 WIDTH, SCORING_WIDTH, LABEL_WIDTH = 192, 128, 24
 LEARNED_GATES, FIXED_GATES = 4, 4  # ways to weigh the dialogue's words; the fixed ones go by turn and by use
 GATES = LEARNED_GATES + FIXED_GATES
-NEVER = -1e4
+NEVER = -1e4  # a logit that rules a choice out; minus infinity would give NaN where all are ruled out
 INTENTS = 160  # room for those of the training wordings
 INTENT_GAIN = 4  # so that its weights learn quickly: it is the strongest sign of what to do
-RIVALS = 6
-RIVALRY = 3 * STANDINGS + 2 + 2
+RIVALS = 6  # the likeliest figures at a glance; few plans have more
+RIVALRY = 3 * STANDINGS + 2 + 2  # below, level or above in each; spoken of before or after; two chances of being needed
 LABEL_DROPOUT = 0.25  # labels are few, and a page is soon memorised by them
-NAMING_CHANNELS = [0, 1, 2, 2 * FIELDS, 2 * FIELDS + 1]
+NAMING_CHANNELS = [0, 1, 2, 2 * FIELDS, 2 * FIELDS + 1]  # row, column, section, term and company
 
 
 class Chances(NamedTuple):
@@ -35,7 +35,7 @@ class Chances(NamedTuple):
 
 
 def rows_of(table: Tensor, numbers: Tensor) -> Tensor:
-    """table[r, numbers[r, c]] for every r and c."""
+    """table[r, numbers[r, c]] for every r and c; a negative number reads row 0."""
     flat = numbers.clamp(min=0) + table.shape[1] * torch.arange(len(table), device=table.device)[:, None]
     return table.flatten(0, 1).index_select(0, flat.flatten()).unflatten(0, numbers.shape)
 

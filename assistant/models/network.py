@@ -10,11 +10,11 @@ from torch.nn.utils.rnn import pad_sequence
 from assistant.candidates.situation import Mode
 from assistant.models.batch import Batch
 from assistant.models.decoder import INTENTS, NEVER, WIDTH, Chances, Decoder, rows_of
+from assistant.models.encoder import half_precision, pretrained_encoder
 from assistant.models.features import READ_TURNS
 from assistant.models.frames import CUE_BUCKETS, Frames, Integers
 from assistant.models.lexicon import MASK, shared_lexicon
 from assistant.models.relations import Marks
-from index.base_model import model_folder
 
 CUE_WIDTH, CUE_DROPOUT = 24, 0.2
 # These stay as pretrained, which makes training a fifth faster and keeps them out of the shipped weights.
@@ -23,14 +23,8 @@ FROZEN = ("encoder.embeddings.", "encoder.encoder.layer.0.", "encoder.encoder.la
 
 class Network(nn.Module):
     def __init__(self) -> None:
-        from transformers import BertModel, logging
-
         super().__init__()
-        logging.disable_progress_bar()
-        logging.set_verbosity_error()
-        self.encoder = BertModel.from_pretrained(
-            model_folder(), add_pooling_layer=False, attention_probs_dropout_prob=0, attn_implementation="eager"
-        )
+        self.encoder = pretrained_encoder()
         for name, weight in self.named_parameters():
             weight.requires_grad = not name.startswith(FROZEN)
         size = self.encoder.config.hidden_size
@@ -60,7 +54,7 @@ class Network(nn.Module):
         order = pad_sequence([torch.from_numpy(turns[at].piece_turns) for at in passes], True, READ_TURNS)
         mask = ((order[:, None, :, None] < order[:, None, None, :]) * NEVER).to(self.device)
         states = self.encoder.embeddings(input_ids=ids.to(self.device))
-        with torch.autocast("cpu", torch.bfloat16, enabled=self.training and torch.cpu._is_avx512_bf16_supported()):
+        with half_precision(self.training):
             for layer in self.encoder.encoder.layer:
                 states = layer(states, mask)
         places = [row * ids.shape[1] + turn.first_pieces for turn, row in zip(turns, chosen[::-1], strict=True)]

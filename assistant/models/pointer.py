@@ -21,7 +21,7 @@ from assistant.moves import MOVES, Action, Plan, Proposal, open_slots
 from index.errors import TieoutError
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("pointer.safetensors")
-BEAM_WIDTH, LONGEST_PLAN = 5, 15
+BEAM_WIDTH, LONGEST_PLAN = 5, 15  # fifteen actions are seven steps on eight figures
 STATEMENT_PREFERENCE = 20  # of several printings of a figure, analysts expect to be shown the statement's
 NEGLIGIBLE = math.log(0.002)  # beside the best plan
 

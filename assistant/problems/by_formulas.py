@@ -9,9 +9,9 @@ from assistant.glossary.formula import Ref
 from assistant.glossary.quantities import Quantity, quantities
 from assistant.problems.routes import Route, routes
 from assistant.problems.stated import FREQUENCY, IN_A_YEAR, Stated
-from assistant.problems.worked import Worked, is_money, work
+from assistant.problems.worked import Worked, work
 from assistant.problems.working import DOWN, LEVEL, NEW, UP, Role, Working
-from assistant.units import TIMES, YEARS
+from assistant.units import TIMES, YEARS, is_money
 from index.report import NUMBER, RATIO
 
 VALUE, CHANGE, FALL, GROWTH = ASPECTS = ("value", "change", "fall", "growth")  # of the quantity, where something moves

@@ -13,8 +13,8 @@ from assistant.problems.stated import Stated
 from assistant.problems.worked import leaves
 from assistant.problems.working import LEVEL, MODES, Role
 
-MOST_ROLES, MOST_GOALS, MOST_CASTINGS = 6, 4, 40
-UNLIKELY = 1e-4
+MOST_ROLES, MOST_GOALS, MOST_CASTINGS = 6, 4, 40  # each casting costs a search for a route
+UNLIKELY = 1e-4  # a casting with less belief is too weak to carry an answer
 SOFTENING = 0.75  # as a power of the model's chances: on real wordings it is surer than it should be
 LEAST_NEEDED = 0.3  # the model's view that a number is not needed is never taken as certain
 UNNAMED_WEIGHT = 0.2  # how far belief that the question has no textbook name counts against those that it may have

@@ -5,18 +5,13 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from assistant.models.decoder import NEVER, rows_of
 from assistant.problems.arithmetic import CONSTANTS, MOVE_NAMES, SYMMETRIC
 from assistant.problems.features import UNITS
 
 WIDTH, PAIR_WIDTH = 160, 112
-NEVER = -1e4
 GO_ON, FINISH, GIVE_UP = range(3)
 RELATIONS, TRAITS = 9, 4 + len(UNITS)
-
-
-def rows_of(table: Tensor, numbers: Tensor) -> Tensor:
-    """table[r, numbers[r, c]] for every r and c; a negative number reads row 0."""
-    return table.gather(1, numbers.clamp(min=0)[..., None].expand(-1, -1, table.shape[2]))
 
 
 class Board(NamedTuple):

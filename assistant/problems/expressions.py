@@ -12,12 +12,12 @@ from assistant.glossary.quantities import quantities
 from assistant.problems.problem import INPUT, OLDER_RESULT, RESULT, Given
 from assistant.problems.rules import Rule
 from assistant.problems.stated import FREQUENCY, QUARTERS, WEEKS
-from assistant.problems.worked import Worked, is_money
+from assistant.problems.worked import Worked
 from assistant.turn import Turn
-from assistant.units import currency_of, unit_of
+from assistant.units import currency_of, is_money, unit_of
 from index.report import NUMBER, SHARES
 
-MOST_GIVENS = 10
+MOST_GIVENS = 10  # they are written out before the question, and must fit the encoder with it
 
 
 def is_stated(expression: Expression) -> bool:

@@ -16,8 +16,8 @@ from assistant.language.names import Names
 from assistant.models.lexicon import START, shared_lexicon
 from assistant.problems.problem import INPUT, OLDER_RESULT, RESULT, SEPARATOR, Problem, words_of
 from assistant.problems.stated import FREQUENCY, IN_A_YEAR
-from assistant.problems.worked import Worked, is_money
-from assistant.units import TIMES
+from assistant.problems.worked import Worked
+from assistant.units import TIMES, is_money
 from index.report import NUMBER, RATIO
 
 UNITS = ("", "money", NUMBER, RATIO, TIMES, FREQUENCY, *IN_A_YEAR)

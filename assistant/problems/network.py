@@ -8,13 +8,14 @@ from torch import Tensor, nn
 
 from assistant.glossary.quantities import quantities
 from assistant.language.words import content_words
+from assistant.models.decoder import NEVER, rows_of
+from assistant.models.encoder import half_precision, pretrained_encoder
 from assistant.models.lexicon import shared_lexicon
 from assistant.problems.by_formulas import ASPECTS
-from assistant.problems.decoder import NEVER, WIDTH, Decoder, rows_of
+from assistant.problems.decoder import WIDTH, Decoder
 from assistant.problems.features import MARK_ROWS, Batch
 from assistant.problems.working import MODES
 from assistant.units import DAYS, MONTHS, TIMES, YEARS
-from index.base_model import model_folder
 from index.report import NUMBER, RATIO
 
 # A question is for the report alone; a whole problem; new values for the last problem; a further question on the last
@@ -45,18 +46,8 @@ class Read(NamedTuple):
 
 class Network(nn.Module):
     def __init__(self) -> None:
-        from transformers import BertModel, logging
-
         super().__init__()
-        logging.disable_progress_bar()
-        logging.set_verbosity_error()
-        self.encoder = BertModel.from_pretrained(
-            model_folder(),
-            add_pooling_layer=False,
-            attention_probs_dropout_prob=0,
-            hidden_dropout_prob=0,
-            attn_implementation="eager",  # on a CPU it trains a third faster than the fused kind
-        )
+        self.encoder = pretrained_encoder(hidden_dropout_prob=0)
         for frozen in (self.encoder.embeddings, self.encoder.encoder.layer[:FROZEN_LAYERS]):
             frozen.requires_grad_(False)
         size = self.encoder.config.hidden_size
@@ -98,7 +89,7 @@ class Network(nn.Module):
 
     def _encode(self, batch: Batch) -> Tensor:
         states, mask = self.encoder.embeddings(input_ids=batch.pieces), (batch.pieces == 0)[:, None, None] * NEVER
-        with torch.autocast("cpu", torch.bfloat16, enabled=self.training and torch.cpu._is_avx512_bf16_supported()):
+        with half_precision(self.training):
             for depth, layer in enumerate(self.encoder.encoder.layer):
                 if depth == FROZEN_LAYERS:
                     chosen = nn.functional.one_hot(batch.marks, MARK_ROWS[-1]).sum(2).float()

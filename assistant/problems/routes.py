@@ -14,7 +14,7 @@ from assistant.problems.rules import Rule, rule_for, rules_of
 
 Keys = frozenset[str]
 
-MOST_RULES, MOST_ROUTES = 10, 3
+MOST_RULES, MOST_ROUTES = 10, 3  # a longer route, or a later one, is likelier to fit by chance than by design
 MOST_TRIED = 250  # partial routes in one search, which keeps it to a few milliseconds
 
 

@@ -20,14 +20,15 @@ from assistant.problems.revisions import revisions
 from assistant.problems.routes import routes
 from assistant.problems.stated import NAMED_CURRENCIES
 from assistant.problems.verdict import SURE, beliefs, confidence
-from assistant.problems.worked import is_money, leaves
+from assistant.problems.worked import leaves
 from assistant.problems.working import Role
 from assistant.turn import Presentation, Turn
+from assistant.units import is_money
 from index.report import RATIO
 
 LookUp = Callable[[str], Expression | None]  # the report's figure that some words name
 
-MOST_NUMBERS, MOST_PIECES = 20, 300
+MOST_NUMBERS, MOST_PIECES = 20, 300  # with a follow-up's givens, these fit the encoder's 512 positions
 MAYBE = 0.1  # the chance of being a report question at which one that cannot be solved is passed on
 LIKELY = 0.5  # for a revision, which the model gives alone, with no formula to check it against
 EVEN_UNCHECKED = 0.05  # as EVEN_BY_FORMULA, but higher, since the report's figures can complete almost any formula

@@ -19,6 +19,8 @@ def typed_sum(question: str) -> Expression | None:
     """None for anything else, and for "200 + 10%", which people mean in two ways."""
     text = re.sub(r"(?<=[\d)])\s*([-−x×])\s*(?=[\d($€£])", r" \1 ", AROUND.sub("", question)).replace("**", "^")
     numbers = list(find_numbers(text))
+    if re.search(r"\bn\d", text):  # it would be taken for one of the names that stand in for the numbers
+        return None
     for at, number in reversed(list(enumerate(numbers))):
         text = f"{text[: number.start]}n{at}{text[number.end :]}"
     if not SUM.fullmatch(text := text.translate(SIGNS)) or all(number.dated for number in numbers):

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from assistant.language.words import stem, stems
 from assistant.problems.casting import by_formulas
 from assistant.problems.reading import Candidate, Reading, calculations
-from assistant.problems.worked import Worked, is_money
+from assistant.problems.worked import Worked
+from assistant.units import is_money
 
 SURE = 0.7  # the confidence needed to give a figure
 # One number alone is a problem only if a word says what to do with it.

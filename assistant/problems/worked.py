@@ -9,6 +9,7 @@ from assistant.compose import Senseless
 from assistant.dsl import OPERATORS
 from assistant.problems.rules import Rule
 from assistant.problems.stated import Stated
+from assistant.units import is_money
 from index.report import NUMBER, RATIO
 
 AS_TYPED = 1e-3  # a figure that is typed out is rounded
@@ -43,10 +44,6 @@ ONE = Worked(1)
 
 def leaves(numbers: Sequence[Stated]) -> list[Worked]:
     return [Worked(number.value, number.unit, 1 << at) for at, number in enumerate(numbers)]
-
-
-def is_money(unit: str) -> bool:
-    return unit.isupper()
 
 
 def work(operator: str, *arguments: Worked) -> Worked:

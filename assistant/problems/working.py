@@ -9,7 +9,8 @@ from assistant.glossary.formula import Apply, Const, Formula, Ref, references
 from assistant.glossary.quantities import Quantity, quantities
 from assistant.problems.rules import POSITION, E, Rule
 from assistant.problems.stated import IN_A_YEAR
-from assistant.problems.worked import ONE, Worked, fold, is_money, work
+from assistant.problems.worked import ONE, Worked, fold, work
+from assistant.units import is_money
 from index.report import NUMBER, RATIO
 
 LEVEL, NEW, UP, DOWN = MODES = ("level", "new", "up", "down")  # what a number says of its quantity

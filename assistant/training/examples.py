@@ -65,8 +65,8 @@ def _walk(record: Record, offer: Offer, network: Network | None) -> Example:
         features, odds = features_of(situation), {plan: options[program] for program, plan in plans.items()}
         plan = likeliest_of(network, features, odds) if network and len(odds) > 1 else max(odds, key=odds.__getitem__)
         best = next(program for program in plans if plans[program] == plan)
-        rows.append((features, plans[best]))
-        turns.append(turn_for(question, plans[best], situation))
+        rows.append((features, plan))
+        turns.append(turn_for(question, plan, situation))
         chosen.append(best)
         results[best] = at
     return rows

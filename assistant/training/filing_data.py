@@ -21,6 +21,7 @@ from index.search import Search
 from index.store import Library
 
 HELD_OUT_ONE_IN = 8  # companies
+SAME_FIGURE = 0.005  # relative; a sentence gives a table's figure rounded
 
 
 def is_held_out(report: Report) -> bool:
@@ -54,5 +55,5 @@ def filing_accuracy(talks: Iterable[Talk], network: Network) -> dict[str, float]
 
 def _agrees(turn: Turn, gold: Turn) -> bool:
     if isinstance(turn.value, float) and isinstance(gold.value, float):
-        return math.isclose(turn.value, gold.value, rel_tol=0.005)
+        return math.isclose(turn.value, gold.value, rel_tol=SAME_FIGURE)
     return (turn.kind, turn.value) == (gold.kind, gold.value)

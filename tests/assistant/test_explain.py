@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from assistant.dsl import OPERATORS, execute, parse, to_tokens
 from assistant.explain import answer, describe, to_program
 from assistant.expression import Earlier, Operand, Operation
-from assistant.formatting import format_figure
+from assistant.formatting import style_for
 from assistant.turn import Point, Presentation
 from assistant.units import UnitError, unit_of
 from index.report import Period
@@ -198,8 +198,8 @@ def test_replay_operands_are_written_as_printed():
 
 
 def test_halves_round_up_and_zero_has_no_sign():
-    assert format_figure(2.675, "USD", Presentation(decimals=2)) == "$2.68"
-    assert format_figure(-0.001, "USD", Presentation(decimals=0)) == "$0"
+    assert style_for(2.675, "USD", Presentation(decimals=2)).write(2.675) == "$2.68"
+    assert style_for(-0.001, "USD", Presentation(decimals=0)).write(-0.001) == "$0"
 
 
 leaves = st.sampled_from([SALES, CAPEX, SHARES, EPS, MARGIN, EUROS, STAFF, const(1), const(0)]) | st.builds(

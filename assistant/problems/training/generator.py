@@ -17,9 +17,9 @@ from assistant.problems.training.drafts import asking, composed, told
 from assistant.problems.training.lesson import Draft, Lesson, lesson_from, span_of, unit_of_key
 from assistant.problems.training.stories import Line, Story, stories
 from assistant.problems.training.wording import Wording
-from assistant.problems.worked import is_money
 from assistant.problems.working import LEVEL, Role
 from assistant.training.simulator.phrasing import SLOT, wordings
+from assistant.units import is_money
 from index.report import NUMBER, RATIO
 
 Givens = list[tuple[Given, Role | None]]

@@ -20,8 +20,9 @@ from assistant.problems.stated import Stated, find_numbers
 from assistant.problems.training.steps import steps_to
 from assistant.problems.training.stories import LETTER_UNITS
 from assistant.problems.training.wording import Wording
-from assistant.problems.worked import Worked, is_money, leaves
+from assistant.problems.worked import Worked, leaves
 from assistant.problems.working import DOWN, LEVEL, NEW, UP, Missing, Role, Working
+from assistant.units import is_money
 from index.report import NUMBER, RATIO
 
 SLOT = re.compile(r"#([a-z][a-z0-9_]*)(?::(up|down|plus|minus|new)\b)?(~)?")

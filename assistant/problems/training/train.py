@@ -31,8 +31,8 @@ LONGEST = 150  # pieces; a longer lesson costs more than it teaches
 ENCODER_RATE, HEAD_RATE, WARM_UP = 2e-4, 1.2e-3, 0.03
 AVERAGE_EVERY, AVERAGE_DECAY = 10, 0.96
 MASKED, SWAPPED, UNNAMED = 0.025, 0.02, 0.15  # shares of words and of lessons; real problems are full of unseen words
-UNTAUGHT = -100
-REPORTS = 20
+UNTAUGHT = -100  # the target that cross_entropy ignores
+PROGRESS_LINES = 20
 
 
 def train_problems(
@@ -66,7 +66,7 @@ def train_problems(
         losses.append(loss.item())
         if at == steps or (at % AVERAGE_EVERY == 0 and at > 0.8 * steps):
             averaged.update_parameters(network)
-        if at % max(1, steps // REPORTS) == 0:
+        if at % max(1, steps // PROGRESS_LINES) == 0:
             say(f"{at * BATCH:,} problems: loss {sum(losses) / len(losses):.3f}")
             losses.clear()
             save_weights(network, out)  # so that an interrupted run can go on
@@ -97,10 +97,10 @@ def _blurred(batch: Batch) -> Batch:
     return batch._replace(pieces=torch.where(chance < MASKED + SWAPPED, others, batch.pieces))
 
 
-def _chosen(logits: Tensor, wanted: Sequence[Sequence[int]], smoothing: float = 0) -> Tensor:
+def _chosen(logits: Tensor, wanted: Sequence[Sequence[int]]) -> Tensor:
     """`logits` has a row for each lesson, and in it a choice for each of that lesson's `wanted`."""
     padded = torch.tensor([[*row, *[UNTAUGHT] * (logits.shape[1] - len(row))] for row in wanted])
-    return cross_entropy(logits.flatten(0, 1), padded.flatten(), reduction="sum", label_smoothing=smoothing)
+    return cross_entropy(logits.flatten(0, 1), padded.flatten(), reduction="sum")
 
 
 def _number_loss(read: Read, taught: Sequence[Lesson]) -> Tensor:

@@ -77,7 +77,7 @@ class Wording(Phrasing):
         return DRAWN.sub(lambda found: self._draw(found[1], found[2], apart), text)
 
     def frame(self, name: str, **marks: str) -> str:
-        """`name`, `number` and `other` take the places of ~, # and ^."""
+        """The marks `words`, `number` and `other` take the places of ~, # and ^."""
         signs = {"~": f"*{marks.get('words', '').replace('*', '')}*", "#": marks.get("number"), "^": marks.get("other")}
         return re.sub(r"[~#^]", lambda sign: signs[sign[0]] or "", self.write(word_lists()["frames"][name]))
 

@@ -12,6 +12,7 @@ from assistant.training.simulator import follow_ups, openings
 from assistant.training.simulator.phrasing import Unsayable
 from assistant.training.simulator.scene import Draft, Move, Scene
 from assistant.training.simulator.topics import Topic
+from assistant.units import is_money
 
 LOOKUP_SHARE = 0.6  # of the new numbers, get a turn of their own
 
@@ -19,7 +20,7 @@ LOOKUP_SHARE = 0.6  # of the new numbers, get a turn of their own
 def chain(scene: Scene, joined: bool) -> Iterator[Draft]:
     """Each draft must be added to the scene before the next is drawn."""
     with suppress(Unsayable):
-        topic = scene.topics.draw(lambda line: line.unit.isupper() and len(line.whens) > 1)
+        topic = scene.topics.draw(lambda line: is_money(line.unit) and len(line.whens) > 1)
         subject = Figure(topic.key, scene.phrasing.random.choice(scene.reported(topic.key)[:1]))
         programs = [_percentage_change, _share_of_sum, _share_of_difference, _running_total]
         yield from scene.phrasing.random.choice(programs)(scene, topic, subject)
@@ -65,7 +66,7 @@ def _with_another(scene: Scene, topic: Topic, first: Figure, intent: str, move: 
 def _another(scene: Scene, first: Figure) -> tuple[Topic, Figure]:
     if not first.when:
         raise Unsayable
-    other = scene.topics.draw(lambda line: line.unit.isupper() and line.key != first.line and bool(line.at(first.when)))
+    other = scene.topics.draw(lambda line: is_money(line.unit) and line.key != first.line and bool(line.at(first.when)))
     return other, Figure(other.key, first.when)
 
 

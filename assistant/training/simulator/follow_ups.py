@@ -191,10 +191,8 @@ def other_line(intent: str) -> Drafter:
             return write(scene, intent, {"x": name}, tree)
         text = scene.phrasing.say("follow_up", intent, x=topic.name)
         # "And net income?" after a growth rate asks for its growth; "Net income?" changes the subject.
-        carries_on = (
-            bool(CARRYING_ON.match(text)) and pair_in_play(scene) is not None and scene.turns[-1].kind == "number"
-        )
-        carries_on = carries_on or (bool(CARRYING_ON.match(text)) and scene.turns[-1].move == "series")
+        compared = pair_in_play(scene) is not None and scene.turns[-1].kind == "number"
+        carries_on = bool(CARRYING_ON.match(text)) and (compared or scene.turns[-1].move == "series")
         repeats = calculated and (carries_on if intent == "other_line" else intent != "same_period_line")
         return Draft(scene.phrasing.dress(text, ()), with_first_line(scene, topic, repeats), f"follow_up.{intent}")
 
@@ -302,6 +300,7 @@ def about_text(scene: Scene) -> Draft:
     return write(scene, "text", {}, Move("quote"))
 
 
+# How much more often than the others these are tried.
 COMMON = {
     "minus_that": 2.5,
     "share_of_that": 3,

@@ -194,8 +194,9 @@ def unanswerable(scene: Scene) -> Draft:
     return write(scene, intent, {"x": absent_name(scene)} | period, Move("nothing"))
 
 
-COMMON = {"change": 3, "change_yoy": 2, "growth": 3, "growth_yoy": 4, "share": 3, "sum": 2, "mean": 2.5, "cagr": 2.5}
-COMMON |= {"series": 8, "difference": 1.5, "greater": 1.5, "mean": 5, "cagr": 7, "share": 5, "total": 3}
+# How much more often than the others these are tried.
+COMMON: dict[str, float] = {"change": 3, "change_yoy": 2, "growth": 3, "growth_yoy": 4, "share": 5, "sum": 2}
+COMMON |= {"mean": 5, "cagr": 7, "series": 8, "difference": 1.5, "greater": 1.5, "total": 3}
 COMMON |= dict.fromkeys(("change_points", "change_points_yoy", "cagr_years", "peak", "trough", "mean_share"), 3)
 COMMON |= dict.fromkeys(("growth_sequential", "change_sequential"), 3)
 # Each way to ask, with how often it is tried.

@@ -9,6 +9,7 @@ from assistant.training.simulator.openings import about, write
 from assistant.training.simulator.phrasing import Unsayable
 from assistant.training.simulator.scene import Draft, Drafter, Move, Scene, Tree, figures
 from assistant.training.simulator.topics import SEGMENT_TERMS
+from assistant.units import is_money
 
 PROFITS = ("operating_income", "operating_income", "net_income", "pretax_income", "ebitda")
 
@@ -59,7 +60,7 @@ def excluding(scene: Scene) -> Draft:
     """The plan always subtracts; whether a charge is added back instead is for code to settle."""
     if scene.phrasing.chance(0.5):
         return about(scene, "excluding", only("money", with_lines("subtract")), scene.topics.draw())
-    item = scene.topics.draw(lambda line: line.unit.isupper() and (is_charge(line.row) or is_gain(line.row)))
+    item = scene.topics.draw(lambda line: is_money(line.unit) and (is_charge(line.row) or is_gain(line.row)))
 
     def build(_: Scene, subject: Figure) -> Built:
         return Built(_of("subtract", subject, Figure(item.key, subject.when)), {"y": item.name})

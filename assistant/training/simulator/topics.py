@@ -21,6 +21,7 @@ EVERYDAY_TERMS = (
 SEGMENT_TERMS = ("revenue", "revenue", "operating_income", "operating_margin", "capex", "total_assets", "gross_margin")
 LEGALESE = frozenset("shall hereby herein thereof pursuant participant exhibit indenture registrant".split())
 RATE_WORDS = frozenset(["rate", "margin", "yield", "ratio", "percent", "percentage", "share", "growth", "return"])
+PROPER_NOUN = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{3,}(?: [A-Z][a-z]{2,})?(?= [a-z]|,)")
 TRIES = 25
 
 
@@ -91,9 +92,7 @@ class Topics:
     @cached_property
     def proper_nouns(self) -> list[str]:
         text = " ".join(passage.text for report in self.catalogue.reports for passage in report.passages[:400])
-        return sorted(set(re.findall(r"(?<=[a-z,] )[A-Z][a-z]{3,}(?: [A-Z][a-z]{2,})?(?= [a-z]|,)", text))) or [
-            "Zenith"
-        ]
+        return sorted(set(PROPER_NOUN.findall(text))) or ["Zenith"]
 
     def subject_of_text(self) -> str:
         passage = self._random.choice(self._random.choice(self.catalogue.reports).passages)

@@ -15,8 +15,8 @@ from assistant.dsl import (
     constant,
     equivalent,
     execute,
-    from_tokens,
     parse,
+    steps_from_tokens,
     to_text,
     to_tokens,
 )
@@ -141,7 +141,7 @@ def test_a_repeated_subtree_is_one_step():
 def test_tokens_follow_the_submission_format():
     assert to_tokens(parse("subtract(376, 5%)")) == ["subtract(", "376", "5%", ")", "EOF"]
     assert to_tokens(constant(-1)) == ["const_m1", "EOF"]
-    assert execute(from_tokens(["1,376", "EOF"])) == 1376
+    assert execute(steps_from_tokens(["1,376", "EOF"])[-1]) == 1376
 
 
 def test_numbers_are_never_written_with_an_exponent():
@@ -172,7 +172,7 @@ def test_equivalence_is_of_formulas_not_of_values(a, b, same):
 @given(any_program)
 def test_printing_then_parsing_keeps_the_program(program):
     assert to_text(parse(to_text(program))) == to_text(program)
-    assert from_tokens(to_tokens(program)) == parse(to_text(program))
+    assert steps_from_tokens(to_tokens(program))[-1] == parse(to_text(program))
     assert equivalent(parse(to_text(program)), program) or "divide" in to_text(program)
 
 
