@@ -8,13 +8,12 @@ that the user clicked on gets its line in the same way.
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from assistant.catalogue.catalogue import KEY_PARTS, Catalogue
+from assistant.catalogue.catalogue import Catalogue
 from assistant.catalogue.companies import Companies
+from assistant.catalogue.keys import KEY_PARTS, company_in, is_term_key
 from assistant.catalogue.line import Line
 from assistant.expression import Earlier, Expression, Operand, Source, operands
 from assistant.turn import Turn
-
-TERM_MARK = "="
 
 
 def anchored(turns: Sequence[Turn], companies: Companies) -> list[Turn]:
@@ -34,7 +33,7 @@ def anchored(turns: Sequence[Turn], companies: Companies) -> list[Turn]:
 
 def _key_now(key: str, source: Source, catalogue: Catalogue) -> str:
     """Empty if the figure is no longer read."""
-    if _is_term(key):
+    if is_term_key(key):
         return _of_company(key, catalogue.company)
     line = catalogue.line(key)
     if line and any(_prints(each, source) for each in _with_twins(line, catalogue)):
@@ -65,13 +64,9 @@ def _rekeyed(expression: Expression, moved: Mapping[Operand, str]) -> Expression
     for operand in filter(moved.__contains__, operands(expression)):
         if key and operand.line == key:
             key = moved[operand]
-        elif _is_term(key) and moved[operand]:
-            key = _of_company(key, moved[operand].partition(KEY_PARTS)[0])
+        elif is_term_key(key) and moved[operand]:
+            key = _of_company(key, company_in(moved[operand]))
     return replace(expression, line=key, arguments=tuple(_rekeyed(each, moved) for each in expression.arguments))
-
-
-def _is_term(key: str) -> bool:
-    return key.partition(KEY_PARTS)[2].startswith(TERM_MARK)
 
 
 def _of_company(key: str, company: str) -> str:

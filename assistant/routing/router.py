@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 from assistant.candidates.filing import MOST_COMPANIES
-from assistant.catalogue.catalogue import KEY_PARTS
 from assistant.catalogue.companies import OpenReports, shown_name
+from assistant.catalogue.keys import company_in
 from assistant.expression import operands
 from assistant.focus import subjects
 from assistant.glossary import Glossary
@@ -93,7 +93,7 @@ class Router:
         found = []
         for turn in reversed(self._turns):
             companies = [company_of[report] for report in _reports_behind(turn) if report in company_of]
-            companies += [name for each in turn.sought if (name := each.line.partition(KEY_PARTS)[0]) in filings]
+            companies += [name for each in turn.sought if (name := company_in(each.line)) in filings]
             found += [(turn, list(dict.fromkeys(companies)))] if companies else []
         return found
 
