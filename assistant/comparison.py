@@ -8,7 +8,6 @@ from pathlib import Path
 from rapidfuzz import fuzz, process
 
 from assistant import export
-from assistant.catalogue.calendar import DAYS_IN_QUARTER
 from assistant.catalogue.catalogue import latest_period
 from assistant.catalogue.companies import Companies, OpenReports, shown_name
 from assistant.explain import answer
@@ -28,6 +27,7 @@ from assistant.turn import Turn
 from assistant.units import currency_of
 from assistant.when import When
 from index.errors import TieoutError
+from index.meaning.periods import DAYS_PER_QUARTER
 from index.report import Report
 from index.store import Entry
 
@@ -205,7 +205,7 @@ def _year_ends(filings: dict[str, list[Entry]], when: When) -> Iterator[str]:
         dated = [(When.of(period), period.end) for entry in own if (period := entry.profile.period) and period.end]
         if dated:
             known, end = min(dated, key=lambda each: (each[0].quarter != when.quarter, abs(each[0].year - when.year)))
-            days = round((when.ordinal - known.ordinal) * DAYS_IN_QUARTER)
+            days = round((when.ordinal - known.ordinal) * DAYS_PER_QUARTER)
             months[name] = f"{end + timedelta(days - SAME_END_DAYS):%B %Y}"
     if len(set(months.values())) > 1:
         ends = listed([f"in {month} for {name}" for name, month in months.items()])

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from assistant.catalogue.calendar import DAYS_IN_QUARTER
 from assistant.catalogue.catalogue import Catalogue
 from assistant.catalogue.companies import Companies
 from assistant.catalogue.line import unit_kind
@@ -16,6 +15,7 @@ from assistant.expression import Expression, fact_operand, operands
 from assistant.focus import figures_in
 from assistant.units import currency_of
 from assistant.when import When
+from index.meaning.periods import DAYS_PER_QUARTER
 from index.report import Period
 
 RECAST_TOLERANCE = 0.0005  # less than this is a change of rounding
@@ -76,7 +76,7 @@ def _end_of(period: Period, catalogue: Catalogue) -> date | None:
     """For a column headed by its year alone, counted back from the period that the report is on."""
     latest = catalogue.reports[0].profile.period
     quarters = catalogue.latest.ordinal - When.of(period).ordinal
-    return latest.end - timedelta(round(quarters * DAYS_IN_QUARTER)) if latest and latest.end else None
+    return latest.end - timedelta(round(quarters * DAYS_PER_QUARTER)) if latest and latest.end else None
 
 
 def _negative_base(expression: Expression) -> Iterator[str]:

@@ -6,7 +6,7 @@ from itertools import takewhile
 from assistant.candidates.situation import Situation
 from assistant.catalogue.breakdowns import broken_down
 from assistant.catalogue.companies import Companies
-from assistant.compose import NotReported, when_of
+from assistant.compose import NotReported, Senseless, when_of
 from assistant.explain.programs import SERIES, arguments_of
 from assistant.expression import Expression
 from assistant.focus import figures_in, redate, subjects
@@ -62,7 +62,9 @@ class Spreader:
             count = (end.ordinal - named[0].opening().ordinal) if quarterly else end.year - named[0].year + 1
         else:
             count = periods.count or (4 if quarterly else 0)
-        steps = range(min(count, LONGEST_SPAN))
+        if count > LONGEST_SPAN:
+            raise Senseless(f"A span has at most {LONGEST_SPAN} periods.")
+        steps = range(count)
         span = [end.quarters_back(back) if quarterly else end.years_back(back) for back in steps]
         return sorted(span) or self._just_looked_up(line) or self._last_span()
 

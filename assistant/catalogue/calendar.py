@@ -6,8 +6,8 @@ from assistant.catalogue.catalogue import Catalogue
 from assistant.language.periods import NamedPeriod
 from assistant.language.question import Question
 from assistant.when import When
+from index.meaning.periods import DAYS_PER_QUARTER
 
-DAYS_IN_QUARTER = 365.25 / 4
 Readings = tuple[When, ...]  # the plainest first
 
 
@@ -55,7 +55,7 @@ def _ending_on(period: NamedPeriod, catalogue: Catalogue) -> list[When]:
     year = min(period.year or anchor.year - (period.month > anchor.month), MAXYEAR - 1)  # a day may run into the next
     asked = date(year, min(period.month, 12), 1) + timedelta((period.day or 28) - 1)
     known = catalogue.period_ends.get(asked)
-    year, quarter, _ = known or latest.quarters_back(round((anchor - asked).days / DAYS_IN_QUARTER))
+    year, quarter, _ = known or latest.quarters_back(round((anchor - asked).days / DAYS_PER_QUARTER))
     if period.months or period.to_date:
         return [When(year, quarter, period.months or 3 * quarter)]
     to_date, last_quarter = When(year, quarter, 3 * quarter), When(year, quarter, 3)

@@ -7,7 +7,6 @@ from datetime import date
 from functools import cached_property
 
 from assistant.catalogue.consolidated import mark_stated_in_prose
-from assistant.catalogue.keys import KEY_PARTS as KEY_PARTS
 from assistant.catalogue.keys import key_for_place, key_for_term
 from assistant.catalogue.line import PLACES, WHOLE, Line, Scope, scope_key
 from assistant.catalogue.merging import TELLING_DIGITS, merge_across_reports, merge_within_report

@@ -12,9 +12,13 @@ from assistant.units import DAYS, TIMES
 from index.meaning.figures import SCALE_WORDS, parse_figure
 from index.report import NUMBER, RATIO, SHARES
 
-ONLY_IN_REPORTS = frozenset("hundred lac millier milliard mio tn".split())
+ONLY_IN_REPORTS = frozenset("hundred millier milliard".split())
 SCALES = {word: scale for word, scale in SCALE_WORDS.items() if word not in ONLY_IN_REPORTS} | {"mil": 1e6}
 RATES = {"%": PERCENT, "percent": PERCENT, "bp": BASIS_POINTS}
+POINTS = ("percentage", "pp", "ppt")
+BEFORE_A_SIGN = frozenset(
+    "( , : = of by to at is was were than above below under over times and then add plus from with be".split()
+)
 WANTED_SCALE = re.compile(r"\bin (?:units of |[a-z]{3} |[$€£] |us \$ )?(%|[a-z]+)(?!\S)")
 WANTED_BASIS_POINTS = re.compile(r"(?<!\d )\b(?:bps|basis points?)\b")
 WANTED_DECIMALS = re.compile(rf"\b(\d|zero|no|{'|'.join(COUNTS)}) (?:- )?(?:decimals?|dps?|d \. p)\b")
@@ -41,8 +45,9 @@ def stated_numbers(words: Words) -> Iterator[StatedNumber]:
         if figure is None:
             continue
         after = words[at + 1].rstrip("s") if at + 1 < len(words) else ""
+        after = "percent" if words[at + 1 : at + 3] == ("per", "cent") or after in POINTS else after
         before = [w for w in words[max(0, at - 3) : at] if w not in "$€£"][-2:]
-        negative = before[-1:] == ["-"] and not before[0][0].isdigit()
+        negative = before[-1:] == ["-"] and (len(before) == 1 or before[0] in BEFORE_A_SIGN)  # elsewhere it subtracts
         number = -figure.number if negative else figure.number
         if rate := RATES.get("bp" if after == "basi" else after):
             yield StatedNumber(at, number * rate, number * rate, RATIO)

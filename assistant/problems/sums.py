@@ -7,16 +7,20 @@ from assistant.glossary.formula import Apply, Const, Formula
 from assistant.glossary.grammar import parse_formula
 from assistant.problems.expressions import plain_unit
 from assistant.problems.stated import find_numbers
+from assistant.units import unit_of
 from index.errors import TieoutError
-from index.report import RATIO
+from index.report import NUMBER, RATIO
 
 AROUND = re.compile(r"(?i)^\s*(?:what(?:['’]s| is)|calculate|compute|=)?:?|[\s=?.]*$")
 SIGNS = str.maketrans("×x÷−–", "**/--")
+PERIOD = re.compile(r"(?:19|20)\d\d[-–/]\d\d?(?:[-/]\d\d?)?|\d\d?[-/]\d\d?[-/](?:\d\d){1,2}|\d\d?/(?:19|20)\d\d")
 SUM = re.compile(r"[ (-]*n\d+(?:[ )]*[-+*/^][ (-]*n\d+)+[ )]*")
 
 
 def typed_sum(question: str) -> Expression | None:
-    """None for anything else, and for "200 + 10%", which people mean in two ways."""
+    """None for anything else, for a period such as "2023/24", and for "200 + 10%", which people mean in two ways."""
+    if PERIOD.fullmatch(AROUND.sub("", question).strip()):
+        return None
     text = re.sub(r"(?<=[\d)])\s*([-−x×])\s*(?=[\d($€£])", r" \1 ", AROUND.sub("", question)).replace("**", "^")
     numbers = list(find_numbers(text))
     if re.search(r"\bn\d", text):  # it would be taken for one of the names that stand in for the numbers
@@ -36,7 +40,8 @@ def typed_sum(question: str) -> Expression | None:
         adds_a_rate = formula.operator in ("add", "subtract") and isinstance(right, Operand) and right.unit == RATIO
         if adds_a_rate and not (isinstance(left, Operand) and (left.unit == RATIO or left.value == 1)):
             raise TieoutError("It is a rise or a fall.")
-        return Operation(formula.operator, (left, right))
+        is_plain = unit_of(left) == unit_of(right) == NUMBER  # 10/4 is 2.5, not a share of anything
+        return Operation(formula.operator, (left, right), unit=NUMBER if is_plain else "")
 
     try:
         return written(parse_formula(text))

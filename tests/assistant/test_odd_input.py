@@ -9,7 +9,8 @@ from assistant.catalogue.breakdowns import broken_down
 from assistant.catalogue.companies import Companies
 from assistant.catalogue.short_names import ShortNames
 from assistant.glossary import load_glossary
-from assistant.language.words import stems
+from assistant.language.amounts import stated_numbers
+from assistant.language.words import split_words, stems
 from assistant.outcomes import outcome
 from assistant.problems.sums import typed_sum
 from assistant.when import When
@@ -64,3 +65,20 @@ def test_revenue_of_nothing_has_no_breakdown(sample):
 def test_a_segment_name_may_end_in_a_hyphen(sample):
     report = replace(sample, passages=(replace(sample.passages[0], text="We sell through Harbour- (HBR) alone."),))
     assert ShortNames([report], {frozenset(stems("HBR")): "HBR"}, (), ()).as_printed("Harbour sales") == "HBR sales"
+
+
+@pytest.mark.parametrize("period", ["2023/24", "2024-25?", "12/31/2024", "2024-12-31", "6/2024"])
+def test_a_period_typed_alone_is_no_sum(period):
+    assert typed_sum(period) is None
+
+
+def test_a_quotient_of_plain_numbers_is_no_percentage(shelf):
+    assert shelf.dialogue().ask("what is 10/4").text == "2.5"
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [("$2tn", 2e12), ("5 per cent", 0.05), ("2 percentage points", 0.02), ("revenue - 500", 500), ("above -3%", -0.03)],
+)
+def test_a_stated_amount_keeps_its_scale_and_sign(text, value):
+    assert [number.value for number in stated_numbers(split_words(text))] == [pytest.approx(value)]
