@@ -26,6 +26,8 @@ from demo.signing_in import LoginsOnly, OwnTabsOnly
 from demo.theme import theme
 from index.errors import TieoutError
 
+# A click takes many short turns at Python's lock, and by default waits 5 ms for each while a report is being indexed.
+SWITCH_SECONDS = 0.0003
 NO_LOGINS = "Sharing the app needs logins, and there is none; add one with `tieout logins add NAME`."
 UNENCRYPTED = "Passwords and reports travel unencrypted; beyond a network that you trust, serve through an HTTPS proxy."
 
@@ -109,6 +111,7 @@ def _launch(app: gr.Blocks, desks: Desks, audience: Audience, port: int | None) 
 
 
 def _warm_up(workspace: Workspace) -> None:
+    sys.setswitchinterval(SWITCH_SECONDS)
     with suppress(TieoutError):  # the first click or question meets the same failure, and shows it
         for entry in workspace.reports()[:1]:
             workspace.page_image(entry, 1)  # starts the process that draws pages
