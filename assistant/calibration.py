@@ -18,11 +18,11 @@ def chance_of_being_right(belief: float, expression: Expression, companies: Comp
     belief = min(max(belief, 1 - SUREST), SUREST)
     odds = BASE + PER_LOG_ODDS * math.log(belief / (1 - belief))
     weights = (SEVERAL_LINES, FROM_PROSE, AFTER_A_FAILURE, PER_INHERITED_DOUBT)
-    odds += sum(weight * risk for weight, risk in zip(weights, risks(expression, companies, turns), strict=True))
+    odds += sum(weight * risk for weight, risk in zip(weights, _risks(expression, companies, turns), strict=True))
     return 1 / (1 + math.exp(-odds))
 
 
-def risks(expression: Expression, companies: Companies, turns: Sequence[Turn]) -> tuple[float, ...]:
+def _risks(expression: Expression, companies: Companies, turns: Sequence[Turn]) -> tuple[float, ...]:
     keys, last = {figure.line for figure in figures_in(expression)}, turns[-1] if turns else None
     in_prose = any(line.prose for key in keys if (line := companies.line(key)))
     # A period that the reports lack is no misunderstanding.

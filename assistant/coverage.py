@@ -32,19 +32,16 @@ PARENT_WORDS = frozenset(("parent", "standalone", "guarantor", "unconsolidated")
 
 class Coverage(Mentions):
     def contradicts(self, turn: Turn) -> bool:
-        """It has none of the items and segments named, or is not in the kind of unit asked for."""
+        """It is not what the question asks for, or has none of the items and segments named."""
         assert turn.expression
-        question = self._question
-        uses, units = list(self._uses(turn.expression)), wanted_units(question.words, question.presentation)
-        wrong_unit = turn.kind == "number" and bool(units) and unit_kind(turn.unit) not in units
-        spans_periods = len({figure.when for figure in figures_in(turn.expression)}) > 1
-        unasked = turn.kind == "boolean" and turn.move != LOOKUP and spans_periods and not self._compares()
-        unasked = unasked or (turn.kind in ("number", "series") and self._wants_yes_or_no())
-        unasked = unasked or (turn.kind == "number" and turn.move == LOOKUP and self._wants_a_name())
-        kinds = [unit_kind(line.unit) for line in self._lines(turn.expression)]
-        wrong_unit = wrong_unit or (turn.unit == RATIO and turn.move == "divide" and kinds == [NUMBER, "money"])
-        unasked = unasked or self._passes_over_its_amounts(turn.expression)
-        return wrong_unit or unasked or self._is_someone_elses(turn.expression) or (bool(uses) and not any(uses))
+        uses = list(self._uses(turn.expression))
+        return (
+            self._is_in_another_unit(turn, turn.expression)
+            or self._is_another_kind_of_answer(turn, turn.expression)
+            or self._passes_over_its_amounts(turn.expression)
+            or self._is_someone_elses(turn.expression)
+            or (bool(uses) and not any(uses))
+        )
 
     def loose_ends(self, expression: Expression) -> int:
         """How many named things it leaves out, plus how many of its lines the question does not call for."""
@@ -120,8 +117,23 @@ class Coverage(Mentions):
         )
         return any(scope <= self._said_loosely and scope.isdisjoint(words) and scope != {"other"} for scope in siblings)
 
+    def _is_in_another_unit(self, turn: Turn, expression: Expression) -> bool:
+        units = wanted_units(self._question.words, self._question.presentation)
+        if turn.kind == "number" and units and unit_kind(turn.unit) not in units:
+            return True
+        is_a_share = turn.unit == RATIO and turn.move == "divide"  # a count is no share of an amount
+        return is_a_share and [unit_kind(line.unit) for line in self._lines(expression)] == [NUMBER, "money"]
+
+    def _is_another_kind_of_answer(self, turn: Turn, expression: Expression) -> bool:
+        if turn.kind == "boolean":
+            spans_periods = len({figure.when for figure in figures_in(expression)}) > 1
+            return turn.move != LOOKUP and spans_periods and not self._compares()
+        if turn.kind == "number" and turn.move == LOOKUP and ASKING_WHICH.match(" ".join(self._question.asking_words)):
+            return True
+        return turn.kind in ("number", "series") and self._wants_yes_or_no()
+
     def _wants_yes_or_no(self) -> bool:
-        words = [self._question.words[at] for at in self._question.asking_positions]
+        words = self._question.asking_words
         opens = any(word in ASKING_WHETHER for word in words[:1]) and self._question.presentation == Presentation()
         return opens and ASKING_MORE.isdisjoint(words)
 
@@ -129,10 +141,6 @@ class Coverage(Mentions):
         """A question that brings several sums of money is about those, and not the report's."""
         amounts = {each.value for each in self._question.sums_of_money}
         return len(amounts) > 1 and amounts.isdisjoint(each.value for each in operands(expression) if not each.source)
-
-    def _wants_a_name(self) -> bool:
-        words = [self._question.words[at] for at in self._question.asking_positions]
-        return bool(ASKING_WHICH.match(" ".join(words)))
 
     def _compares(self) -> bool:
         """ "Did they pay dividends?" is not "did they pay more?"."""

@@ -24,10 +24,9 @@ def with_implied_figures(plan: Plan, situation: Situation) -> Plan:
 
 def _between_the_last_two(plan: Plan, situation: Situation) -> Plan:
     """Just after two figures were looked up, a bare "difference" or "change" is theirs, not that on the year before."""
-    said = {stem(word) for word in situation.questions[-1].words if is_content(word)}
-    results = _last_two_results(situation)
-    if plan[0] not in ("subtract", "growth") or len(results) < 2:
+    if plan[0] not in ("subtract", "growth") or len(results := _last_two_results(situation)) < 2:
         return plan
+    said = {stem(word) for word in situation.questions[-1].words if is_content(word)}
     (_, one), (_, other) = results
     if one.line == other.line and one.when and other.when and one.when.ordinal != other.when.ordinal:
         later, earlier = results if one.when > other.when else results[::-1]
@@ -69,16 +68,20 @@ def _margin_on_sales(plan: Plan, situation: Situation) -> Plan:
         return plan
     is_margin = not {"margin", "its", "own"}.isdisjoint(question.words) and {*question.terms} <= {"", "revenue"}
     is_bare = any(question.terms) or ("margin" in question.words and sum(map(is_content, question.words)) <= BARE_WORDS)
-    sales = _beside(pointed[0], "revenue", situation)
     is_own = is_margin and is_bare and THE_WHOLE.isdisjoint(question.words) and not any(question.segments)
-    return ("divide", plan[1], sales) if is_own and sales is not None and isinstance(plan[1], int) else plan
+    if not is_own or not isinstance(plan[1], int):
+        return plan
+    sales = _beside(pointed[0], "revenue", situation)
+    return plan if sales is None else ("divide", plan[1], sales)
 
 
 def _margin_of_the_adjusted(plan: Plan, situation: Situation) -> Plan:
     """ "Margin?" after an adjusted profit is that profit's, and not the glossary's margin of the same name."""
     question, last = situation.questions[-1], len(situation.moves) - 1
     is_bare = [word for word in question.words if is_content(word)] == ["margin"]
-    for at, each in enumerate(situation.candidates) if is_bare and situation.moves[-1:] == (LOOKUP,) else ():
+    if not is_bare or situation.moves[-1:] != (LOOKUP,):
+        return plan
+    for at, each in enumerate(situation.candidates):
         traits = each.wording.traits
         if each.turn == last and traits.get("adjusted") and traits.get("money"):
             sales = _beside(each, "revenue", situation)
@@ -102,11 +105,10 @@ def _all_for_the_new_segment(plan: Plan, situation: Situation) -> Plan:
 
 def _last_two_results(situation: Situation) -> list[tuple[int, Candidate]]:
     """Of the last two turns, if both were lookups."""
+    if situation.moves[-2:] != (LOOKUP, LOOKUP):
+        return []
     since = len(situation.moves) - 2
-    results = [
-        (at, each) for at, each in enumerate(situation.candidates) if each.turn is not None and each.turn >= since
-    ]
-    return results if situation.moves[-2:] == (LOOKUP, LOOKUP) else []
+    return [(at, each) for at, each in enumerate(situation.candidates) if each.turn is not None and each.turn >= since]
 
 
 def _beside(figure: Candidate, term: str | None, situation: Situation) -> int | None:

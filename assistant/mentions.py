@@ -12,7 +12,7 @@ from assistant.catalogue.sentences import MOVING
 from assistant.catalogue.table_lines import CHANGE
 from assistant.focus import subjects
 from assistant.language.question import Question
-from assistant.language.words import is_content, stem
+from assistant.language.words import stem
 from assistant.turn import Turn
 from index.report import RATIO
 
@@ -30,9 +30,7 @@ class Mentions:
         self._recent = [line for line in recent if line]
         self._named = {question.terms[at] for at in question.asking_positions} - {""} - _turned_down(question)
         self._known_terms = {*question.terms, *(line.term for line in self._recent)} - {""}
-        settled = question.settled_positions
-        free = [at for at, word in enumerate(question.words) if is_content(word) and at not in settled]
-        free = [at for at in free if not question.companies[at]]
+        free = [at for at in question.free_positions if not question.companies[at]]
         self._said = {stem(question.words[at]) for at in free}
         self._term_words = {stem(question.words[at]) for at in free if question.terms[at]}
         self._said_loosely = {stem(question.words[at]) for at in free if not question.terms[at] + question.segments[at]}

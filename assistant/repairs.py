@@ -9,7 +9,7 @@ from assistant.expression import Expression, Operand, Operation, operands
 from assistant.formatting import PERCENT
 from assistant.implied import PROFITS, pointed_at, with_implied_figures
 from assistant.language.question import Question
-from assistant.language.words import Words, is_content, stem, stems
+from assistant.language.words import Words, stem, stems
 from assistant.moves import Plan
 from assistant.units import DAYS, TIMES
 from index.report import RATIO
@@ -105,8 +105,7 @@ def _the_row_spelled_out(plan: Plan, situation: Situation) -> Plan:
     if plan != ("quote",):
         return plan
     question = situation.questions[-1]
-    settled = question.settled_positions
-    said = {stem(word) for at, word in enumerate(question.words) if is_content(word) and at not in settled}
+    said = {stem(question.words[at]) for at in question.free_positions}
     dated = ((at, each) for at, each in enumerate(situation.candidates) if each.expression and each.traits.get("named"))
     rows = {c.meaning: at for at, c in dated if c.wording.traits.get("cell") and said == {*map(stem, c.wording.row)}}
     return tuple(rows.values()) if len(rows) == 1 else plan

@@ -10,7 +10,7 @@ from assistant.language.amounts import StatedNumber, stated_numbers, wanted_pres
 from assistant.language.names import Names, term_names
 from assistant.language.periods import NamedPeriods, find_periods
 from assistant.language.spelling import Speller, spell_out
-from assistant.language.words import Words, split_words
+from assistant.language.words import Words, is_content, split_words
 from assistant.turn import Presentation
 from index.report import NUMBER
 
@@ -67,6 +67,16 @@ class Question:
         end = words.index("?")
         start = max((at + 1 for at in range(end - 3) if words[at] == "." and len(words[at - 1]) > 3), default=0)
         return range(start, end + 1)
+
+    @property
+    def asking_words(self) -> list[str]:
+        return [self.words[at] for at in self.asking_positions]
+
+    @property
+    def free_positions(self) -> list[int]:
+        """The words that may be part of a label."""
+        settled = self.settled_positions
+        return [at for at, word in enumerate(self.words) if is_content(word) and at not in settled]
 
     @property
     def settled_positions(self) -> set[int]:

@@ -32,10 +32,11 @@ class Shelf:
         return self.add(path)
 
     def annual(self, company, year, rows, month="December 31"):
+        return self.annual_with(company, {"Consolidated Statements of Income": rows}, year, month)
+
+    def annual_with(self, company, statements, year=2025, month="December 31"):
         cover = ["ANNUAL REPORT", f"For the fiscal year ended {month}, {year}"]
-        return self.filing(
-            company, cover, [["", str(year), str(year - 1)]], {"Consolidated Statements of Income": rows}
-        )
+        return self.filing(company, cover, [["", str(year), str(year - 1)]], statements)
 
     def dialogue(self, *reports):
         return Dialogue(reports, self.search, load_glossary())

@@ -62,7 +62,6 @@ def test_a_unit_wished_for_in_a_sentence_of_its_own_rules_out_other_units(shelf,
 
 
 def test_debt_that_a_note_splits_out_is_not_counted_twice(shelf):
-    cover, header = ["ANNUAL REPORT", "For the fiscal year ended December 31, 2025"], [["", "2025", "2024"]]
     balance = [
         ["Cash and cash equivalents", "410", "380"],
         ["Total assets", "5,210", "4,980"],
@@ -72,7 +71,7 @@ def test_debt_that_a_note_splits_out_is_not_counted_twice(shelf):
     ]
     note = [["Current maturities of long-term debt", "310", "385"], ["Bank overdrafts", "30", "45"]]
     tables = {"Consolidated Balance Sheets": balance, "Note 8. Borrowings": note}
-    assert last(shelf, [shelf.filing("Pell Mills, Inc.", cover, header, tables)], "total debt 2025").value == 1900e6
+    assert last(shelf, [shelf.annual_with("Pell Mills, Inc.", tables)], "total debt 2025").value == 1900e6
 
 
 def test_a_bare_change_is_between_the_two_years_just_asked_for(shelf, sample):
@@ -102,7 +101,6 @@ def test_which_thing_is_not_answered_with_an_amount(shelf, sample):
 
 
 def test_a_companys_own_very_different_ebitda_is_pointed_out_and_given_on_request(shelf):
-    cover, header = ["ANNUAL REPORT", "For the fiscal year ended December 31, 2025"], [["", "2025", "2024"]]
     rows = [
         ["Revenue", "900", "800"],
         ["Depreciation and amortization", "40", "30"],
@@ -111,7 +109,7 @@ def test_a_companys_own_very_different_ebitda_is_pointed_out_and_given_on_reques
     own = [["Net income", "290", "110"], ["Interest expense", "20", "20"], ["EBITDA", "350", "160"]]
     own += [["Adjusted EBITDA", "270", "190"]]
     tables = {"Consolidated Statements of Income": [*rows, own[0]], "Other Measures": own}
-    report = shelf.filing("Wren Tiles, Inc.", cover, header, tables)
+    report = shelf.annual_with("Wren Tiles, Inc.", tables)
     usual = last(shelf, [report], "EBITDA in 2025")
     assert (usual.value, "$350m" in usual.notices[0]) == (200e6, True)
     assert last(shelf, [report], "EBITDA in 2025 as reported").value == 350e6
@@ -127,12 +125,9 @@ def test_a_period_that_is_turned_down_is_not_asked_for(shelf, quarterly):
 
 
 def test_a_table_of_percentages_does_not_answer_for_the_amounts(shelf):
-    cover, header = ["ANNUAL REPORT", "For the fiscal year ended December 31, 2025"], [["", "2025", "2024"]]
     amounts = [["Revenue", "900", "800"], ["Haulage and packing", "90", "88"], *income_rows(900, 800)[1:]]
     shares = [["Revenue", "100%", "100%"], ["Haulage and packing", "10%", "11%"], ["Net income", "20%", "15%"]]
-    report = shelf.filing(
-        "Oxley Teas, Inc.", cover, header, {"Results": shares, "Consolidated Statements of Income": amounts}
-    )
+    report = shelf.annual_with("Oxley Teas, Inc.", {"Results": shares, "Consolidated Statements of Income": amounts})
     turn = last(shelf, [report], "haulage and packing in 2025")
     assert (turn.value, [each for each in turn.runners_up if each.unit == "ratio"]) == (90e6, [])
 
