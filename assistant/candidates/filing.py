@@ -34,6 +34,7 @@ MOST_RESULTS = 40  # the latest turns whose results can be pointed at
 MOST_COMPANIES = 4  # in one turn
 FOCUS_TURNS = 2  # the latest turns, whose lines and calculations are offered again for other periods
 RESULT_WORDS = 12  # label an earlier result; about as many as a long row has
+UNSAID = (0, 1, 2, 3, 4, 12, 52, 365)  # as in "was it positive?", "the rest", "twice", "annualised" and "per day"
 AS_REPORTED = frozenset(("reports", "reported", "disclosed", "discloses"))
 EVERY_COMPANY = re.compile(
     r"\b(?:both|companies|(?:which|each) (?:company|firm))\b"
@@ -101,7 +102,7 @@ class FilingCandidates:
             if calculator is calculators[0]:
                 candidates += self._results(questions, turns, reach)
         candidates = _without_future_gaps(candidates, question, calculators[0].catalogue.latest, in_focus)
-        candidates += [*_stated(question), replace(constant_candidate(0), meaning=stated_meaning(0))]
+        candidates += [*_stated(question), *(replace(constant_candidate(n), meaning=stated_meaning(n)) for n in UNSAID)]
         meanings = (tuple(meaning_of_figure(self.companies.figure(*f), f) for f in figures) for figures in used)
         return Situation(
             questions, tuple(candidates), tuple(t.move for t in turns), tuple(meanings), named, Mode.FILINGS

@@ -1,8 +1,11 @@
 """A user's own conversations on their reports, with the right answers, as lessons."""
 
 import math
-from collections.abc import Iterator, Mapping
-from itertools import permutations
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+from itertools import groupby, islice, permutations
+from operator import attrgetter
 from pathlib import Path
 
 from pydantic import AliasChoices, BaseModel, Field
@@ -14,10 +17,11 @@ from assistant.catalogue.companies import Companies
 from assistant.glossary import load_glossary
 from assistant.models.features import features_of
 from assistant.models.network import Network
-from assistant.models.pointer import likeliest_of, propose
+from assistant.models.pointer import LONGEST_PLAN, likeliest_of, propose
 from assistant.moves import Plan
 from assistant.outcomes import outcome
 from assistant.training.examples import Example
+from assistant.training.workings import Planner, Working, comes_to
 from assistant.turn import Turn
 from index.errors import TieoutError
 from index.report import Report
@@ -26,6 +30,7 @@ from index.search import Search
 EXPECTED = 'a line for each conversation, like {"reports": ["a.pdf"], "turns": [{"question": "…", "value": 5e6}]}'
 ROUNDING = 5e-4  # relative; people give an answer to four figures or so
 MOST_PLANS = 40
+Result = Callable[[Plan], Turn | None]
 ON_PAIRS = {
     "subtract": lambda a, b: a - b,
     "add": lambda a, b: a + b,
@@ -34,40 +39,66 @@ ON_PAIRS = {
 }
 
 
-class _Turn(BaseModel):
+class Asked(BaseModel):
     question: str
     value: bool | float | object = Field(None, validation_alias=AliasChoices("value", "answer"))
     kind: str = ""
+    working: Working | None = None
+    pages: list[int] = []
 
 
-class _Talk(BaseModel):
+class Talk(BaseModel):
     reports: list[str]
-    turns: list[_Turn]
+    turns: list[Asked]
 
 
 def own_lessons(path: Path, reports: Mapping[str, Report], search: Search, network: Network) -> Iterator[Example]:
-    """Each turn gets the likeliest plan that gives its answer. A turn that no plan answers is passed over."""
-    for talk in read_json_lines(path, _Talk, EXPECTED):
-        if missing := [name for name in talk.reports if name not in reports]:
+    """A turn that no plan answers is passed over."""
+    for names, talks in groupby(read_json_lines(path, Talk, EXPECTED), attrgetter("reports")):
+        if missing := [name for name in names if name not in reports]:
             raise TieoutError(f"{path.name} is about {missing[0]}; name that report, or its folder, as well.")
-        candidates = FilingCandidates(Companies([reports[name] for name in talk.reports], load_glossary()), search)
-        turns: list[Turn] = []
-        lessons: Example = []
-        for asked in talk.turns:
-            answers: dict[Plan, Turn] = {}
-            if names := candidates.in_question(asked.question, turns):
-                situation = candidates.situation([*(turn.question for turn in turns), asked.question], turns, names)
-                for plan in list(dict.fromkeys(_plans(asked, situation, network)))[:MOST_PLANS]:
-                    turn = outcome(asked.question, plan, situation, candidates.companies, turns)
-                    answers |= {plan: turn} if turn and _agrees(turn, asked) else {}
-            if answers:
-                features = features_of(situation)
-                lessons.append((features, likeliest_of(network, features, dict.fromkeys(answers, 0.0))))
-            turns.append(answers[lessons[-1][1]] if answers else Turn(asked.question, asked.question, "not_found", ""))
-        yield lessons
+        candidates = FilingCandidates(Companies([reports[name] for name in names], load_glossary()), search)
+        for talk in talks:
+            yield [(features_of(each), plan) for each, plan, _ in played(talk, candidates, network) if each and plan]
 
 
-def _plans(asked: _Turn, situation: Situation, network: Network) -> Iterator[Plan]:
+def played(
+    talk: Talk, candidates: FilingCandidates, network: Network
+) -> Iterator[tuple[Situation | None, Plan, list[Turn]]]:
+    """Each turn's situation, its right plan if it has one, and the turns up to it."""
+    turns: list[Turn] = []
+    for asked in talk.turns:
+        situation, plan, turn = None, (), Turn(asked.question, asked.question, "not_found", "")
+        if names := candidates.in_question(asked.question, turns):
+            situation = candidates.situation([*(turn.question for turn in turns), asked.question], turns, names)
+            result = partial(outcome, asked.question, situation=situation, companies=candidates.companies, turns=turns)
+            if asked.working is None:
+                found = _by_value(asked, situation, result, network)
+            else:
+                found = _by_working(asked.working, Planner(situation, asked.pages), result)
+            plan, turn = found or (plan, turn)
+        turns = [*turns, replace(turn, confidence=1.0)]
+        yield situation, plan, turns
+
+
+def _by_working(working: Working, planner: Planner, result: Result) -> tuple[Plan, Turn] | None:
+    for plan in islice(planner.plans(working), MOST_PLANS):
+        if len(plan) <= LONGEST_PLAN and (turn := result(plan)) and comes_to(turn, working):
+            return plan, turn
+    return None
+
+
+def _by_value(asked: Asked, situation: Situation, result: Result, network: Network) -> tuple[Plan, Turn] | None:
+    """The likeliest plan that gives the answer."""
+    plans = list(dict.fromkeys(_plans(asked, situation, network)))[:MOST_PLANS]
+    answers = {plan: turn for plan in plans if (turn := result(plan)) and _agrees(turn, asked)}
+    if not answers:
+        return None
+    plan = likeliest_of(network, features_of(situation), dict.fromkeys(answers, 0.0))
+    return plan, answers[plan]
+
+
+def _plans(asked: Asked, situation: Situation, network: Network) -> Iterator[Plan]:
     yield from (("nothing",), ("quote",), *(each.plan for each in propose(situation, network)[: MOST_PLANS // 2]))
     if not isinstance(asked.value, float):
         return
@@ -79,7 +110,7 @@ def _plans(asked: _Turn, situation: Situation, network: Network) -> Iterator[Pla
                 yield move, one, other
 
 
-def _agrees(turn: Turn, asked: _Turn) -> bool:
+def _agrees(turn: Turn, asked: Asked) -> bool:
     if isinstance(turn.value, float) and isinstance(asked.value, float):
         return math.isclose(turn.value, asked.value, rel_tol=ROUNDING)
     if asked.value is None:
