@@ -7,7 +7,7 @@ from typing import NamedTuple
 from assistant.catalogue.companies import Companies
 from assistant.compose import value_of, when_of
 from assistant.explain.programs import CHOICES, behind
-from assistant.expression import Expression, Operand
+from assistant.expression import Expression, Operand, Operation
 from assistant.turn import Turn
 from assistant.when import When
 
@@ -68,7 +68,10 @@ def redate(expression: Expression, target: When, companies: Companies) -> Expres
             own = When.of(root.period)
             gap = origin.ordinal - own.ordinal
             year, quarter, _ = target.quarters_back(gap)
-            return companies.figure(root.line, When(year, quarter, own.months if gap % 4 else target.months))
+            figure = companies.figure(root.line, When(year, quarter, own.months if gap % 4 else target.months))
+            if figure and isinstance(root, Operation) and root.operator == "abs" and value_of(figure) < 0:
+                return replace(root, arguments=(figure,), period=behind(figure).period)
+            return figure
         if isinstance(root, Operand):
             return None if root.source else root
         arguments = [figure for argument in root.arguments if (figure := moved(argument))]

@@ -14,7 +14,7 @@ from assistant.expression import Expression, Operand, fact_operand, operands
 from assistant.focus import Figure, figures_in
 from assistant.implied import pointed_at
 from assistant.moves import SPAN_MOVES, Plan, first_move
-from assistant.repairs import as_meant, with_stated_multiple, with_stated_years
+from assistant.repairs import as_meant, with_stated_years
 from assistant.spread import Spreader
 from assistant.turn import Subject, Turn
 from assistant.when import When
@@ -44,12 +44,16 @@ def outcome(
         return _missing(question, move, Figure(missing.line, missing.when), companies)
     except TieoutError:
         return None
-    for stated in (with_stated_multiple, with_stated_years):
-        expression = stated(expression, move, situation.questions[-1])
-    periods_used = move in SPAN_MOVES or all(_uses(expression, readings, companies) for readings in situation.named[-1])
-    if not periods_used or _repeats_itself(plan, situation) or _ends_at_its_base(plan, situation):
+    expression = with_stated_years(expression, move, situation.questions[-1])
+    if _repeats_itself(plan, situation) or _ends_at_its_base(plan, situation):
         return None
     return replace(answer(question, expression, situation.questions[-1].presentation), move=move)
+
+
+def periods_left_out(turn: Turn, situation: Situation, companies: Companies) -> int:
+    if not (expression := turn.expression) or turn.move in SPAN_MOVES:
+        return 0
+    return sum(not _uses(expression, readings, companies) for readings in situation.named[-1])
 
 
 def _uses(expression: Expression, readings: Readings, companies: Companies) -> bool:

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from assistant.candidates.situation import Situation
-from assistant.compose import apply, constant
+from assistant.compose import apply
 from assistant.expression import Expression, Operand, Operation, operands
 from assistant.formatting import PERCENT
 from assistant.implied import PROFITS, pointed_at, with_implied_figures
@@ -18,7 +18,6 @@ DETERMINERS = frozenset("the that its their year same total".split())
 ORDERING = frozenset("minus less subtract deduct take than first former exceed".split())
 IN_MONEY = re.compile(r"[$£€] [a-z]|\bdollar (?!terms)|\b(?:in|many) (?:dollars|pounds|euros)\b")
 SHARE_OF = re.compile(r"(?:%|percent|percentage|proportion|share) of $")
-MULTIPLES = {"double": 2, "doubled": 2, "twice": 2, "triple": 3, "tripled": 3, "halve": 2, "halved": 2}
 LEAVING_OUT = frozenset("excluding excl exclude ex without before strip stripping absent".split())
 CHARGES = frozenset(
     stems("expense cost charge impairment restructuring amortization depreciation compensation provision writedown")
@@ -30,15 +29,6 @@ def as_meant(plan: Plan, situation: Situation) -> Plan:
     for repair in (with_implied_figures, *of_moves, _on_earlier_results, _over_the_whole, _covering_first):
         plan = repair(plan, situation)
     return plan
-
-
-def with_stated_multiple(expression: Expression, move: str, question: Question) -> Expression:
-    """ "Did it double?" is not "did it rise?"."""
-    multiple = next(filter(None, map(MULTIPLES.get, question.words)), None)
-    if not multiple or move not in ("greater", "less") or not isinstance(expression, Operation):
-        return expression
-    larger, smaller = expression.arguments
-    return apply("greater", larger, apply("multiply", smaller, constant(multiple)))
 
 
 def with_stated_years(expression: Expression, move: str, question: Question) -> Expression:

@@ -8,6 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, Self
 
 from index.base_model import SEARCH_MODEL, model_folder
+from index.gists import GIST_TOKENS, gists_in
 from index.pdf.pool import PagePool
 from index.read import PageProgress, Pdf, Reading, rare_collection
 from index.report import Report
@@ -15,8 +16,8 @@ from index.report import Report
 if TYPE_CHECKING:
     from index.encoder import Vectors
 
-Searchable = Literal["rows", "headings"]
-SEARCHABLE: tuple[Searchable, ...] = ("rows", "headings")
+Searchable = Literal["figures", "headings"]
+SEARCHABLE: tuple[Searchable, ...] = ("figures", "headings")
 LENGTH_TOLERANCE = 0.01  # of a unit vector kept in 16 bits
 
 
@@ -58,13 +59,14 @@ class Reader(Protocol):
 
 
 def embed(report: Report, kind: Searchable) -> Embedded:
-    from index.encoder import encode
+    from index.encoder import LABEL_TOKENS, encode
 
-    if kind == "rows":
-        texts = list(dict.fromkeys(f.labels.row for f in report.facts if f.kind == "cell" and f.labels.row))
+    if kind == "figures":
+        texts, tokens = gists_in(report), GIST_TOKENS
     else:
         texts = list(dict.fromkeys(passage.headings[-1] for passage in report.passages if passage.headings))
-    return Embedded(json.dumps(texts), encode(texts).astype("<f2").tobytes())
+        tokens = LABEL_TOKENS
+    return Embedded(json.dumps(texts), encode(texts, tokens).astype("<f2").tobytes())
 
 
 class LocalReader:

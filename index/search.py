@@ -1,4 +1,4 @@
-"""Finding the rows and passages of a report that a question is about.
+"""Finding the figures and passages of a report that a question is about.
 
 Both indexes, FAISS and FTS5, are made in memory from the library when a report is first searched. So they cannot
 fall out of step with it, and a report's results do not depend on what else the library holds.
@@ -14,7 +14,6 @@ import numpy as np
 
 from index.cache import SizedCache
 from index.encoder import Vectors, encode
-from index.indexing import Searchable
 from index.report import Passage
 from index.store import Library
 
@@ -44,7 +43,7 @@ class _Nearest:
         count = min(count, len(self._texts))
         if count <= 0:
             return []
-        scores, places = self._index.search(query, count)
+        scores, places = self._index.search(query[None], count)
         return [(self._texts[at], float(score)) for at, score in zip(places[0], scores[0], strict=True)]
 
 
@@ -87,38 +86,38 @@ _label_indexes = SizedCache[_Nearest](CACHED_LABELS, lambda index: index.size)
 _passage_indexes = SizedCache[_Passages](CACHED_PASSAGES, lambda index: index.size)
 
 
-@lru_cache(maxsize=256)
-def _query_vector(query: str) -> Vectors:
-    return encode([query], QUERY_TOKENS)
+@lru_cache(maxsize=1024)
+def query_vector(query: str) -> Vectors:
+    vector: Vectors = encode([query], QUERY_TOKENS)[0]
+    return vector
 
 
 class Search:
     def __init__(self, library: Library) -> None:
         self._library = library
 
-    def rows(self, report_id: str, query: str, count: int) -> list[tuple[str, float]]:
-        """Distinct row labels with their cosine similarity to the query, best first."""
-        return self._nearest(report_id, self._library.revision(report_id), "rows").to(_query_vector(query), count)
+    def gists(self, report_id: str) -> dict[str, Vectors]:
+        """A vector for each text that `gist_of` gives for the report's figures."""
+        return dict(zip(*self._library.vectors(report_id, "figures"), strict=True))
 
     def passages(self, report_id: str, query: str, count: int) -> list[tuple[int, float]]:
         """Indices into `Report.passages` with scores of up to 1, best first."""
         if count <= 0 or not re.search(r"\w", query):
             return []
         revision = self._library.revision(report_id)
-        passages, vector = self._passages(report_id, revision), _query_vector(query)
+        passages, vector = self._passages(report_id, revision), query_vector(query)
         by_words = passages.with_words(query, max(count, BY_WORDS))
-        headings = self._nearest(report_id, revision, "headings").to(vector, BY_HEADING)
+        headings = self._headings(report_id, revision).to(vector, BY_HEADING)
         by_heading = [at for heading, _ in headings for at in passages.under[heading][:PER_HEADING]]
         scores = {
-            at: (1 - WORDS_WEIGHT) * float(np.dot(passages.vector(at), vector[0]))
-            + WORDS_WEIGHT * by_words.get(at, 0.0)
+            at: (1 - WORDS_WEIGHT) * float(np.dot(passages.vector(at), vector)) + WORDS_WEIGHT * by_words.get(at, 0.0)
             for at in (*by_words, *by_heading)
         }
         return sorted(scores.items(), key=lambda scored: (-scored[1], scored[0]))[:count]
 
-    def _nearest(self, report_id: str, revision: int, kind: Searchable) -> _Nearest:
-        key = self._library.folder, report_id, revision, kind
-        return _label_indexes.get(key, lambda: _Nearest(*self._library.vectors(report_id, kind)))
+    def _headings(self, report_id: str, revision: int) -> _Nearest:
+        key = self._library.folder, report_id, revision
+        return _label_indexes.get(key, lambda: _Nearest(*self._library.vectors(report_id, "headings")))
 
     def _passages(self, report_id: str, revision: int) -> _Passages:
         key = self._library.folder, report_id, revision

@@ -102,7 +102,7 @@ class Library:
             return _reports.get((self.folder, key, entry), load)
 
     def vectors(self, id: str, kind: Searchable) -> tuple[list[str], "Vectors"]:
-        """A report's distinct row labels or headings, and their embeddings, made again if lost or damaged."""
+        """The gists of a report's figures, or its headings, and their embeddings, made again if lost or damaged."""
         with self._connect("BEGIN") as connection:
             key, _ = _find(connection, id)
             query = "SELECT texts, float16 FROM vectors WHERE report = ? AND kind = ?"

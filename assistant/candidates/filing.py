@@ -7,15 +7,16 @@ from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from assistant.candidates.common import UNLABELLED, constant_candidate, meaning_of, value_traits
-from assistant.candidates.lines import Found, find_lines
+from assistant.candidates.lines import Found, clues_in, find_lines
 from assistant.candidates.periods import PeriodTraits, periods_in_reach
+from assistant.candidates.ranking import Ask, ranker_of
 from assistant.candidates.situation import Candidate, Mode, Situation, Traits, Wording
+from assistant.candidates.wordings import gist_vectors, line_wording
 from assistant.catalogue.calculator import Calculator
 from assistant.catalogue.calendar import Readings, resolve
 from assistant.catalogue.companies import Companies
 from assistant.catalogue.keys import company_in
-from assistant.catalogue.line import LOOKING_AHEAD, WHOLE, Line, fits_term, scope_key, unit_kind
-from assistant.catalogue.sentences import around, neighbours
+from assistant.catalogue.line import LOOKING_AHEAD, Line, fits_term, scope_key, unit_kind
 from assistant.compose import value_of, when_of
 from assistant.explain.programs import behind, without_abs
 from assistant.expression import Earlier, Expression, Operand, Operation
@@ -33,8 +34,9 @@ from index.search import Search
 MOST_RESULTS = 40  # the latest turns whose results can be pointed at
 MOST_COMPANIES = 4  # in one turn
 FOCUS_TURNS = 2  # the latest turns, whose lines and calculations are offered again for other periods
+MOST_OTHER_PERIODS = 5  # of the line in focus or a sentence, offered in case the question's period was misread
 RESULT_WORDS = 12  # label an earlier result; about as many as a long row has
-UNSAID = (0, 1, 2, 3, 4, 12, 52, 365)  # as in "was it positive?", "the rest", "twice", "annualised" and "per day"
+UNSAID = (0, 1, 2, 3, 4, 6, 9, 12, 52, 365)  # as in "was it positive?", "the rest", "twice", "annualised" and "per day"
 AS_REPORTED = frozenset(("reports", "reported", "disclosed", "discloses"))
 EVERY_COMPANY = re.compile(
     r"\b(?:both|companies|(?:which|each) (?:company|firm))\b"
@@ -77,8 +79,7 @@ class FilingCandidates:
             catalogue = self.companies.calculator(name).catalogue
             catalogue.speller(shared_lexicon())
             _ = catalogue.index, catalogue.period_ends, catalogue.segment_names, catalogue.short_names
-            for report in catalogue.reports:
-                self._search.rows(report.id, name, 1)
+            ranker_of(catalogue, self._search)
 
     def situation(self, texts: Sequence[str], turns: Sequence[Turn], names: Sequence[str]) -> Situation:
         """`texts` are the earlier questions and the new one, less any definitions; `names` are the companies."""
@@ -93,12 +94,15 @@ class FilingCandidates:
         whens = list(dict.fromkeys(when for when in (in_focus, *(f.when for f in recent[:4])) if when and in_focus))
         question, candidates = questions[-1], list[Candidate]()
         mentions = Mentions(question, self.companies, turns)
+        earlier = list(dict.fromkeys(clue for each in questions[-1 - FOCUS_TURNS : -1] for clue in clues_in(each)))
         for calculator in calculators:
-            own = resolve(question, calculator.catalogue, in_focus or calculator.catalogue.latest)
+            default = in_focus or calculator.catalogue.latest
+            own = resolve(question, calculator.catalogue, default)
             reach = periods_in_reach(own, question, whens, calculator.catalogue.latest)
-            for line, found in find_lines(question, lines, calculator, self._search).items():
-                if not mentions.is_a_namesake(line):
-                    candidates += _line_candidates(line, found, reach, calculator, question)
+            ask = Ask(question, clues_in(question), earlier, lines, [w for each in own for w in each] or [default])
+            for line, found in self.lines_for(ask, calculator).items():
+                found.traits["namesake"] = mentions.is_a_namesake(line)
+                candidates += _line_candidates(line, found, reach, self._wording(line), calculator, ask)
             if calculator is calculators[0]:
                 candidates += self._results(questions, turns, reach)
         candidates = _without_future_gaps(candidates, question, calculators[0].catalogue.latest, in_focus)
@@ -107,6 +111,9 @@ class FilingCandidates:
         return Situation(
             questions, tuple(candidates), tuple(t.move for t in turns), tuple(meanings), named, Mode.FILINGS
         )
+
+    def lines_for(self, ask: Ask, calculator: Calculator) -> dict[Line, Found]:
+        return find_lines(ask, calculator, self._search)
 
     def _read(self, text: str, calculator: Calculator) -> Question:
         key = text, calculator.catalogue.company
@@ -130,6 +137,14 @@ class FilingCandidates:
         each = [resolve(question, c.catalogue, focus or c.catalogue.latest) for c in calculators]
         return tuple(tuple(dict.fromkeys(sum(readings, ()))) for readings in zip(*each, strict=True))
 
+    def _wording(self, line: Line) -> Wording:
+        if line not in _wordings:
+            owner = self.companies.owner(line.key)
+            ranker = ranker_of(owner.catalogue, self._search) if owner else None
+            printed = ranker.vectors[ranker.places[line]] if ranker and line in ranker.places else None
+            _wordings[line] = line_wording(line, printed)
+        return _wordings[line]
+
     def _results(
         self, questions: Sequence[Question], turns: Sequence[Turn], reach: PeriodTraits
     ) -> Iterator[Candidate]:
@@ -141,7 +156,8 @@ class FilingCandidates:
             root, when, value = behind(result), when_of(result), value_of(result)
             line = self.companies.line(root.line)
             asked = tuple(filter(is_content, questions[at].words))[:RESULT_WORDS]
-            wording = _wording(line) if line else Wording(content_words(turn.resolved)[:RESULT_WORDS], context=asked)
+            said = content_words(turn.resolved)[:RESULT_WORDS]
+            wording = self._wording(line) if line else Wording(said, context=asked, gist=gist_vectors(said, asked))
             traits = {"result": 1, "unusable": math.isnan(value), "ratio": turn.unit == RATIO, **value_traits(value)}
             meaning = _meaning(result, value, Figure(key, when))
             traits |= reach.get(when, {}) if when else {}
@@ -177,26 +193,27 @@ def _without_future_gaps(
     """Asked what is expected, a statement's line is not missing next year's figure if a schedule gives one."""
     if LOOKING_AHEAD.isdisjoint(question.words) and not (focus and focus > latest):
         return candidates
-    found = (c for c in candidates if c.expression and c.traits.get("found by words", 1) > 0)
+    found = (c for c in candidates if c.expression and {"found by words", "ranked"} & {*c.traits})
     foreseen = {c.when for c in found if c.when and c.when.ordinal > latest.ordinal}
     return [c for c in candidates if c.expression or c.when not in foreseen]
 
 
 def _line_candidates(
-    line: Line, found: Found, reach: PeriodTraits, calculator: Calculator, question: Question
+    line: Line, found: Found, reach: PeriodTraits, wording: Wording, calculator: Calculator, ask: Ask
 ) -> Iterator[Candidate]:
     """One for each period that it has, and a placeholder for each missing period that could be what was meant."""
+    question = ask.question
     figures: dict[When | None, Expression | None] = {when: calculator.figure(line, when) for when in reach}
     default = next(when for when, traits in reach.items() if "default" in traits)
     own = line_default(line, default, calculator)
-    figures[own] = calculator.figure(line, own)
+    others = line.whens[:MOST_OTHER_PERIODS] if line.prose or line in ask.focus[:1] else ()
+    figures |= {when: calculator.figure(line, when) for when in (own, *others, *[None] * (None in line.cells))}
     if line.consolidated and unit_kind(line.unit) == "money" and not AS_REPORTED.isdisjoint(question.words):
         # The company's own EBITDA, however it defines it.
         figures = {when: calculator.printed(line, when) or figure for when, figure in figures.items()}
     units = set(question.term_units) - {""}
     shared = {
-        "found by words": found.by_words,
-        "found by meaning": found.by_meaning,
+        **found.traits,
         "term named": bool(line.term) and line.term in question.terms,
         "segment named": any(scope_key(scope) in question.segments for scope in line.scopes),
         "statement named": line.statement is not None and line.statement in question.statements,
@@ -210,7 +227,10 @@ def _line_candidates(
         is_served = served or (None in line.cells and when and when.year == calculator.catalogue.latest.year)
         if figure or (when and not is_served and (found.likely or ("named" in traits and not line.prose))):
             traits = traits | shared | {"line default": when == own, "dated": when is not None}
-            yield _candidate(figure, Figure(line.key, when), _wording(line), traits)
+            yield (candidate := _candidate(figure, Figure(line.key, when), wording, traits))
+            if figure and candidate.value < 0 and not line.consolidated and line.unit != RATIO:
+                size = Operation("abs", (figure,), figure.label, figure.period, line.key)
+                yield _candidate(size, Figure(line.key, when), wording, traits | {"unsigned": 1})
 
 
 def line_default(line: Line, default: When, calculator: Calculator) -> When | None:
@@ -230,35 +250,6 @@ def _candidate(expression: Expression | None, figure: Figure, wording: Wording, 
         traits["foots"] = root.source.foots
     meaning = _meaning(expression, value, figure)
     return Candidate(expression, value, meaning, wording, traits, figure.when, figure.line, (table, -1, -1))
-
-
-def _wording(line: Line) -> Wording:
-    if line not in _wordings:
-        kind = unit_kind(line.unit)
-        traits: dict[str, float] = {
-            "prose" if line.prose else "cell": 1,
-            kind.replace("_", " "): 1,
-            "consolidated": line.consolidated,
-            "statement": line.statement is not None,
-            "forecast": line.is_forecast,
-            "unprinted": not line.cells,
-            "scoped": bool(line.scopes),
-            "qualified": line.qualified,
-            "adjusted": line.is_adjusted,
-            "change": line.is_change,
-            "own term": line.rank is not None,
-            "printings": math.log(line.printings) / 2,
-            "periods": math.log(1 + len(line.cells)) / 2,
-            "total row": "total" in line.row,
-            "total column": "total" in line.column,
-            "balance": line.is_balance,
-        }
-        scope = scope_key(next(iter(line.scopes), WHOLE))
-        company = company_in(line.key)
-        labels = (line.row, line.column, line.section, line.context)
-        beside = neighbours(*around(*line.first)) if line.prose and line.first else ()
-        _wordings[line] = Wording(*labels, line.term, company, scope, traits, neighbours=beside)
-    return _wordings[line]
 
 
 def _stated(question: Question) -> Iterator[Candidate]:

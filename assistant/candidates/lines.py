@@ -1,8 +1,11 @@
 """Which of a company's thousands of lines a turn may be about."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+import numpy as np
+
+from assistant.candidates.ranking import COSINE_GAIN, Ask, Ranker, ranker_of
 from assistant.catalogue.calculator import ENDING_VARIANT, Calculator
 from assistant.catalogue.catalogue import Catalogue
 from assistant.catalogue.keys import company_in
@@ -14,52 +17,48 @@ from assistant.language.question import Question
 from assistant.language.words import content_words, is_content, stem, stems
 from index.search import Search
 
+MOST_RANKED = 30  # lines; more add little recall, and each costs time
 # The lines kept from each round of `WordIndex.best`. Later rounds serve a question's second and third subjects.
-TABLE_ROUNDS, PROSE_ROUNDS, FOLLOW_UP_ROUNDS, TERM_ROUNDS = (12, 5, 3), (9, 3), (8,), (3, 1)
+TABLE_ROUNDS, PROSE_ROUNDS, TERM_ROUNDS = (3, 4, 2), (2, 1), (3, 1)
 COMPANY_WEIGHT = 0.5  # a company's name may be part of a label, as in a brand's sales
 WHOLE_PERCENT_ROUNDING = 0.005  # the most that printing a ratio in whole percent can move it
 FOCUS_WEIGHT = 0.6  # of the words of the line in focus, beside those of the question
-BY_MEANING, LINES_PER_ROW = 4, 2  # search by meaning only backs up search by words, so it adds few lines
-NEAR_IN_MEANING = 0.45  # a cosine; search always has a nearest row, however unrelated
 MOST_SCOPES = 3  # each one multiplies the candidates by the number of terms
 SCOPE_NAMED = 0.5  # the share of a segment's words that names it, since people shorten long names
-MAKING_MONEY = frozenset("profit profitable unprofitable money black red loss lose losing".split())
+STAPLES = ("revenue", "net_income")  # needed without being named: a margin is on sales, and "did they make money?"
+LIKELY_RANKS = 2
+TOLD = ("like words", "words in the block", "meaning", "meaning of the setting", "near page", "like the focus")
 SURE_SHARE = 0.9  # lines that score this near the best are worth declining on when they lack a period
 
 
 @dataclass(slots=True)
 class Found:
-    by_words: float = 0.0
-    by_meaning: float = 0.0
     likely: bool = False
+    traits: dict[str, float] = field(default_factory=dict)  # how the search came by it
 
 
-def find_lines(question: Question, focus: Sequence[Line], calculator: Calculator, search: Search) -> dict[Line, Found]:
-    catalogue, dates = calculator.catalogue, question.settled_positions
-    clues = [
+def clues_in(question: Question) -> list[Clue]:
+    dates = question.settled_positions
+    clues = (
         Clue(word, term, COMPANY_WEIGHT if company else 1)
         for at, (word, term, company) in enumerate(zip(question.words, question.terms, question.companies, strict=True))
         if is_content(word) and at not in dates and (not company or _starts_a_label(question, at))
-    ]
+    )
+    return list(dict.fromkeys(clues))
+
+
+def find_lines(ask: Ask, calculator: Calculator, search: Search) -> dict[Line, Found]:
+    catalogue, question, clues, focus = calculator.catalogue, ask.question, ask.clues, ask.focus
     found = {line: Found(likely=True) for line in _lines_for_terms(question, clues, focus, calculator)}
     hits = [*catalogue.index.best(clues, TABLE_ROUNDS), *catalogue.index.best(clues, PROSE_ROUNDS, prose=True)]
     for line, score in hits:
         entry = found.setdefault(line, Found())
-        entry.by_words, entry.likely = score, entry.likely or score >= SURE_SHARE
-    for line in focus[:1]:
-        own = [Clue(word, "", FOCUS_WEIGHT) for word in (*line.row, *line.column, *line.section, *line.context[:4])]
-        term = [Clue("", line.term, FOCUS_WEIGHT)] if line.term and not any(question.terms) else []
-        for other, _ in catalogue.index.best([*clues, *own, *term], FOLLOW_UP_ROUNDS, line.prose):
-            found.setdefault(other, Found())
-        for total in catalogue.totals_over(line):
-            found.setdefault(total, Found())
-    query = " ".join(clue.word for clue in clues if clue.weight == 1)
-    for report in catalogue.reports if query else ():
-        for row, similarity in search.rows(report.id, query, BY_MEANING):
-            lines = catalogue.with_row.get(row, []) if similarity >= NEAR_IN_MEANING else []
-            for at, line in enumerate(lines):
-                if at < LINES_PER_ROW or line in found:
-                    found.setdefault(line, Found()).by_meaning = similarity
+        entry.traits["found by words"], entry.likely = score, entry.likely or score >= SURE_SHARE
+    staples = [staple for staple in map(calculator.term_line, STAPLES) if staple.cells]
+    for line in staples + (catalogue.totals_over(focus[0]) if focus else []):
+        found.setdefault(line, Found())
+    if ranker := ranker_of(catalogue, search):
+        _add_ranked(found, ranker, ask, catalogue.lines)
     narrowed = _narrowed_scope(question, focus, catalogue)
     passed_over = {*_passed_over(question, calculator), *(line for line in found if narrowed in line.scopes)}
     # A sentence that just repeats a statement's item does so rounded.
@@ -70,6 +69,21 @@ def find_lines(question: Question, focus: Sequence[Line], calculator: Calculator
         if line.prose and line.rank is not None and line.term in stated and not line.is_forecast and not line.column
     }
     return {line: entry for line, entry in found.items() if line not in passed_over}
+
+
+def _add_ranked(found: dict[Line, Found], ranker: Ranker, ask: Ask, lines: Sequence[Line]) -> None:
+    signs = ranker.signs(ask)
+    chances = ranker.chances(signs)
+    order = np.argsort(-chances, kind="stable")
+    for rank, at in enumerate(order[:MOST_RANKED]):
+        found.setdefault(lines[at], Found()).likely |= rank < LIKELY_RANKS
+    ranks = np.argsort(order)
+    best = {name: signs[name].max() for name in TOLD if name in signs}
+    for line, entry in found.items():
+        if (at := ranker.places.get(line)) is not None:
+            entry.traits |= {name: 1 + (signs[name][at] - top) / max(1, top) for name, top in best.items()}
+            entry.traits |= {"ranked": 1 / (1 + ranks[at]) ** 0.5, "chance": max(0, 2 + chances[at] / 5)}
+            entry.traits["nearness"] = signs["meaning"][at] / COSINE_GAIN if "meaning" in signs else 0
 
 
 def _starts_a_label(question: Question, at: int) -> bool:
@@ -152,13 +166,11 @@ def _lines_for_terms(
 
 
 def _implied_terms(question: Question, focus: Sequence[Line]) -> Iterator[str]:
-    """Those that a question needs without naming them: a margin is on sales, and making money is net income."""
-    if focus and "margin" in question.words:
+    """Those that a question needs without naming them."""
+    if any(line.scopes for line in focus[:1]):
         yield "revenue"
     if "per" in question.words and any(line.term == "net_income" for line in focus[:1]):
         yield from ("eps_diluted", "eps_basic")
-    if not MAKING_MONEY.isdisjoint(question.words):
-        yield "net_income"
 
 
 def _named_scopes(clues: Sequence[Clue], scopes: dict[Scope, str]) -> list[Scope]:

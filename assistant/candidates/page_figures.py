@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
+
 from assistant.candidates.common import meaning_of, value_traits
 from assistant.candidates.situation import Candidate, Traits, Wording
 from assistant.catalogue.prose_lines import LINKS
@@ -14,6 +16,8 @@ from assistant.language.spelling import spell_out
 from assistant.language.words import Words, content_words
 from assistant.units import is_money
 from assistant.when import When
+from index.encoder import encode
+from index.gists import GIST_TOKENS, gist_of, gists_in
 from index.report import NUMBER, RATIO, Fact, Report
 
 TITLE_WORDS, LEAD_WORDS, TAIL_WORDS, NEARBY_WORDS = 25, 8, 7, 20  # words further from a figure say little of it
@@ -27,6 +31,8 @@ class PageFigures:
         self._years = [fact.period.year for fact in self._cells if fact.period]
         self._rows, self._columns = (sorted({fact.place[axis] for fact in self._cells}) for axis in (0, 1))
         self._wordings: dict[Fact, Wording] = {}
+        texts = gists_in(report)
+        self._gists = dict(zip(texts, encode(texts, GIST_TOKENS).astype(np.float16), strict=True))
         self._sentences: dict[int, list[Fact]] = defaultdict(list)
         for fact in report.facts:
             if fact.kind == "prose":
@@ -44,7 +50,9 @@ class PageFigures:
         if printed < 0:
             values["unsigned"] = -values[""]
         is_cell, when = fact.kind == "cell", When(fact.period.year) if fact.period else None
-        wording = self._wordings[fact] = self._cell_wording(fact) if is_cell else self._prose_wording(fact)
+        gist = np.array([self._gists[text] for text in gist_of(self._report, fact)])
+        wording = replace(self._cell_wording(fact) if is_cell else self._prose_wording(fact), gist=gist)
+        self._wordings[fact] = wording
         shared = {**self._traits(fact), **(self._cell_traits(fact) if is_cell else self._prose_traits(fact))}
         line = f"{fact.kind} {fact.block} {fact.place[0] if is_cell else 0}"
         place = (fact.kind, *(fact.place if is_cell else (-1, -1)))

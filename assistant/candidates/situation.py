@@ -4,12 +4,18 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 
+import numpy as np
+from numpy.typing import NDArray
+
 from assistant.expression import Expression
 from assistant.language.question import Question
 from assistant.language.words import Words
 from assistant.when import When
+from index.encoder import DIMENSIONS
 
 Traits = Mapping[str, float]
+Gist = NDArray[np.float16]  # what a figure's own words mean, and what its setting does: two unit vectors
+NO_GIST: Gist = np.zeros((2, DIMENSIONS), np.float16)
 
 
 class Mode(IntEnum):
@@ -32,6 +38,7 @@ class Wording:
     traits: Traits = field(default_factory=dict)
     nearby: Words = ()  # weaker clues: the sentence before, the table's corner cell, the label's initials
     neighbours: Words = ()  # in prose, the two words on either side, small ones included
+    gist: Gist = field(default_factory=lambda: NO_GIST)
 
 
 @dataclass(slots=True, eq=False)

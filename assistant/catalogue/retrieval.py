@@ -72,12 +72,12 @@ class WordIndex:
         clues = list(dict.fromkeys(clues))
         if not clues or not self._lines:
             return []
-        in_words, scores = self._matches(clues)
+        in_words, scores = self.matches(clues)
         left = np.ones(len(clues), np.bool_)
         found: dict[Line, float] = {}
         for count in counts:
             total = scores[left].sum(0)
-            whole_row = np.minimum(1, (in_words[left] == 1).sum(0) / self._row_words)
+            whole_row = self.share_of_row(in_words[left])
             total = np.where((total > 0) & (self._prose == prose), total + WHOLE_ROW_BONUS * whole_row + self._prior, 0)
             order = [at for at in np.argsort(-total, kind="stable")[:count] if total[at] > 0]
             if not order:
@@ -86,7 +86,12 @@ class WordIndex:
             left &= scores[:, order[0]] < EXPLAINED * scores.max(1)
         return list(found.items())
 
-    def _matches(self, clues: Sequence[Clue]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    def share_of_row(self, in_words: NDArray[np.float64]) -> NDArray[np.float64]:
+        shares: NDArray[np.float64] = np.minimum(1, (in_words == 1).sum(0) / self._row_words)
+        return shares
+
+    def matches(self, clues: Sequence[Clue]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """For each clue and line: the weight of the field that has the word, and the score, which counts rarity."""
         in_words, scores = np.zeros((2, len(clues), len(self._lines)))
         for row, clue in enumerate(clues):
             if posting := self._postings.get(stem(clue.word)):

@@ -29,6 +29,7 @@ class Batch:
     match: Tensor  # R L CHANNELS W
     cover: Tensor  # R L COVERS
     pieces: Tensor  # R L LABEL_PARTS MOST_PIECES
+    gists: Tensor  # R L 2 DIMENSIONS
     period_match: Tensor  # R P PERIOD_MATCHES W
     wordings: Tensor  # R C; -1 is padding
     periods: Tensor  # R C
@@ -81,6 +82,7 @@ def batch_of(rows: Sequence[Row]) -> Batch:
         stacked("match").float().mul_(1 / MATCH_STEPS),
         stacked("cover"),
         stacked("pieces").long(),
+        _padded([np.array(features.gists) for features, _ in rows]).float(),
         stacked("period_match"),
         stacked("wordings", -1),
         stacked("periods"),

@@ -24,6 +24,7 @@ INTENT_GAIN = 4  # so that its weights learn quickly: it is the strongest sign o
 RIVALS = 6  # the likeliest figures at a glance; few plans have more
 RIVALRY = 3 * STANDINGS + 2 + 2  # below, level or above in each; spoken of before or after; two chances of being needed
 LABEL_DROPOUT = 0.25  # labels are few, and a page is soon memorised by them
+AFFINITIES = 4  # with a wording's two gists, each as it is and only where it is strong
 NAMING_CHANNELS = [0, 1, 2, 2 * FIELDS, 2 * FIELDS + 1]  # row, column, section, term and company
 
 
@@ -55,7 +56,7 @@ class Decoder(nn.Module):
         self.gates = nn.Linear(WIDTH, LEARNED_GATES * WIDTH)
         self.narrow = nn.Linear(vector_size, LABEL_WIDTH, bias=False)
         self.by_meaning = nn.Linear(LABEL_PARTS * LABEL_WIDTH, SCORING_WIDTH)
-        self.by_labels = nn.Linear(2 * GATES * CHANNELS, SCORING_WIDTH)
+        self.by_labels = nn.Linear(2 * GATES * (CHANNELS + AFFINITIES), SCORING_WIDTH)
         self.by_cover, self.by_rivals = nn.Linear(2 * COVERS, SCORING_WIDTH), nn.Linear(RIVALRY, SCORING_WIDTH)
         self.by_period = nn.Linear(PERIOD_MATCHES * GATES, SCORING_WIDTH)
         self.by_traits = nn.Linear(len(TRAITS) + PAST_GROUPS * RELATIONS, SCORING_WIDTH)
@@ -68,9 +69,10 @@ class Decoder(nn.Module):
         nn.init.normal_(self.intended.weight, std=0.1)
         nn.init.normal_(self.narrow.weight, std=0.3)
 
-    def forward(self, batch: Batch, words: Tensor, labels: Tensor, intents: Tensor) -> Chances:
+    def forward(self, batch: Batch, words: Tensor, labels: Tensor, affinity: Tensor, intents: Tensor) -> Chances:
         """`words` are the dialogue as read, and `labels` the static vectors of each wording's parts."""
         words = words + self.tagged(torch.cat([batch.tags, batch.match.amax(1).mT], 2))
+        near = torch.cat([affinity, (affinity - 1).relu()], 2)
         tokens = words + self.age(batch.ages.clamp(min=0))
         named = rows_of(batch.match[:, :, NAMING_CHANNELS].amax(2), batch.wordings)
         named = named + rows_of(batch.period_match[:, :, 0], batch.periods)
@@ -80,13 +82,13 @@ class Decoder(nn.Module):
         begin, own = self._begin(batch, words) + intent, self._own(batch, words, labels)[:, None]
 
         glance = self._attend(batch, torch.tanh(self.glance(torch.tanh(begin)))[:, None], tokens)
-        needed, seen = self._point(batch, glance, own + self._matched(batch, glance, tokens, unused[:, :1]))
+        needed, seen = self._point(batch, glance, own + self._matched(batch, glance, tokens, near, unused[:, :1]))
         rivalry = _rivalry(batch, needed[:, 0].detach(), named)
         gist = torch.cat([seen[:, 0], (needed.exp().detach() @ rivalry)[:, 0]], 1)
 
         state = self._decode(batch, torch.tanh(begin + self.gist(gist)), tokens, explained, unused)
         own = own + self.by_rivals(rivalry)[:, None] + self.by_picks(batch.related)
-        pointing, best = self._point(batch, state, own + self._matched(batch, state, tokens, unused))
+        pointing, best = self._point(batch, state, own + self._matched(batch, state, tokens, near, unused))
         opening = first_move[:, None] * (torch.arange(state.shape[1], device=state.device) == 0)[:, None]
         # Whether to point at all depends on how good the best candidates are.
         kind = self.choose(state) + self.on_offer(best) + opening
@@ -125,7 +127,7 @@ class Decoder(nn.Module):
         traits: Tensor = self.by_traits(torch.cat([batch.traits, batch.in_play], 2))
         return traits + turn * (age > 0)[..., None] + rows_of(wordings, batch.wordings)
 
-    def _matched(self, batch: Batch, state: Tensor, tokens: Tensor, unused: Tensor) -> Tensor:
+    def _matched(self, batch: Batch, state: Tensor, tokens: Tensor, near: Tensor, unused: Tensor) -> Tensor:
         """Each candidate at each step, by what matches the words that the decoder is attending to."""
         rows, steps = state.shape[:2]
         learned = (self.gates(state).view(rows, -1, WIDTH) @ tokens.mT / WIDTH**0.5).sigmoid()
@@ -133,7 +135,8 @@ class Decoder(nn.Module):
         fixed = torch.stack([batch.ages == 0, batch.ages == 1, batch.ages > 1], 1)[:, None] / 3
         fresh = unused[:, :, None]
         gates = torch.cat([learned[:, :, 1:], learned[:, :, :1] * fresh, fixed.expand(-1, steps, -1, -1), fresh / 3], 2)
-        labels = self.by_labels(_beside_best(torch.einsum("rsgw,rlfw->rlsgf", gates, batch.match).flatten(3)))
+        evidence = [torch.einsum("rsgw,rlfw->rlsgf", gates, each).flatten(3) for each in (batch.match, near)]
+        labels = self.by_labels(_beside_best(torch.cat(evidence, 3)))
         periods = self.by_period(torch.einsum("rsgw,rpfw->rpsgf", gates, batch.period_match).flatten(3))
         return (rows_of(labels, batch.wordings) + rows_of(periods, batch.periods)).transpose(1, 2)
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from assistant.candidates.page import CONSTANTS, LONGEST_SUM
-from assistant.candidates.situation import Candidate, Mode, Situation, Traits
+from assistant.candidates.situation import Candidate, Gist, Mode, Situation, Traits
 from assistant.language.question import Question
 from assistant.models.frames import MOST_PIECES, MOST_WORDS, Frames, Integers, frames_of
 from assistant.models.lexicon import START, Floats, shared_lexicon
@@ -25,7 +25,8 @@ TRAITS = (
     *("consolidated", "statement", "scoped", "adjusted", "change", "printings", "periods", "qualified", "balance"),
     *(
         "found by words",
-        "found by meaning",
+        *("like words", "words in the block", "meaning", "meaning of the setting", "near page", "like the focus"),
+        *("ranked", "chance", "nearness", "namesake"),
         "unit fits",
         "unit clashes",
         "term named",
@@ -43,7 +44,7 @@ TRAITS = (
     *(f"sum of {count}" for count in range(2, LONGEST_SUM + 1)),
     *(f"rank {rank}" for rank in range(3)),
     *(f"scale {scale:g}" for scale in (1e3, 1e6, 1e9)),
-    *(f"constant {value:g}" for value in CONSTANTS),
+    *(f"constant {value:g}" for value in (*CONSTANTS, 0, 12, 52, 365)),
 )
 TRAIT_COLUMNS = {name: column for column, name in enumerate(TRAITS)}
 PAST_MOVES = ("", LOOKUP, *MOVES)
@@ -63,6 +64,7 @@ class Features:
     match: Bytes
     cover: Floats
     pieces: NDArray[np.int16]
+    gists: tuple[Gist, ...]  # shared between turns, to save memory
     # per period
     period_match: Floats
     # per candidate
@@ -103,6 +105,7 @@ def features_of(situation: Situation) -> Features:
         np.rint(match * MATCH_STEPS).astype(np.uint8),
         cover,
         np.array([label_pieces(wording) for wording in wordings]),
+        tuple(wording.gist for wording in wordings),
         period_match,
         of_wording,
         np.array([whens.index(candidate.when) for candidate in candidates]),

@@ -17,6 +17,7 @@ from assistant.models.lexicon import MASK, shared_lexicon
 from assistant.models.relations import Marks
 
 CUE_WIDTH, CUE_DROPOUT = 24, 0.2
+AIM_WIDTH, AFFINITY_GAIN = 96, 6
 # These stay as pretrained, which makes training a fifth faster and keeps them out of the shipped weights.
 FROZEN = ("encoder.embeddings.", "encoder.encoder.layer.0.", "encoder.encoder.layer.1.")
 
@@ -31,6 +32,7 @@ class Network(nn.Module):
         self.read = nn.Sequential(nn.Dropout(0.1), nn.Linear(size, WIDTH), nn.LayerNorm(WIDTH))
         self.cues, self.cued = nn.Embedding(CUE_BUCKETS, CUE_WIDTH), nn.Linear(CUE_WIDTH, WIDTH)
         self.intent, self.decoder = nn.Linear(2 * WIDTH, INTENTS), Decoder(size)
+        self.aim = nn.Sequential(nn.Linear(size, AIM_WIDTH), nn.GELU(), nn.Linear(AIM_WIDTH, size, bias=False))
         nn.init.zeros_(self.cues.weight)
 
     @property
@@ -38,7 +40,9 @@ class Network(nn.Module):
         return self.cues.weight.device
 
     def encode(self, turns: Sequence[Frames], hidden: Sequence[Marks] = ()) -> list[Tensor]:
-        """A vector per word. No turn attends to a later one, so the turns of a conversation share one pass.
+        """For each word, its part in the question and then the gist that it aims at.
+
+        No turn attends to a later one, so the turns of a conversation share one pass.
 
         `hidden` marks, for each turn, the words to keep from the encoder.
         """
@@ -58,10 +62,11 @@ class Network(nn.Module):
             for layer in self.encoder.encoder.layer:
                 states = layer(states, mask)
         places = [row * ids.shape[1] + turn.first_pieces for turn, row in zip(turns, chosen[::-1], strict=True)]
-        read = self.read(states.float()).flatten(0, 1).index_select(0, self._joined(places))
+        states = states.float().flatten(0, 1).index_select(0, self._joined(places))
         cues = self.cues(self._joined([turn.cues for turn in turns]))
         kept = nn.functional.dropout(cues.new_ones(len(cues), 1), CUE_DROPOUT, self.training)
-        said: Tensor = read + self.cued(cues * kept)
+        aims = nn.functional.normalize(states + self.aim(states))
+        said = torch.cat([self.read(states) + self.cued(cues * kept), aims], 1)
         return list(said.split([len(each) for each in places]))
 
     def _joined(self, numbers: Sequence[Integers]) -> Tensor:
@@ -69,7 +74,7 @@ class Network(nn.Module):
 
     def intents(self, said: Sequence[Tensor], ages: Tensor) -> Tensor:
         """Logits for the kind of question that the last one is, from its wording alone."""
-        words, now = pad_sequence(list(said), batch_first=True), ages.to(self.device) == 0
+        words, now = pad_sequence([each[:, :WIDTH] for each in said], batch_first=True), ages.to(self.device) == 0
         opening = rows_of(words, now.float().argmax(1, keepdim=True))[:, 0]
         strongest = words.masked_fill(~now[..., None], NEVER).amax(1)
         logits: Tensor = self.intent(torch.cat([opening, strongest], 1))
@@ -81,5 +86,14 @@ class Network(nn.Module):
         vectors = self.encoder.embeddings.word_embeddings.weight
         labels = nn.functional.embedding_bag(batch.pieces.flatten(0, 2), vectors, padding_idx=0)
         labels = nn.functional.normalize(labels).unflatten(0, batch.pieces.shape[:3])
-        chances: Chances = self.decoder(batch, pad_sequence(list(said), batch_first=True), labels, intents)
+        words, aims = pad_sequence(list(said), batch_first=True).tensor_split([WIDTH], 2)
+        chances: Chances = self.decoder(batch, words, labels, _affinity(batch.gists, aims), intents)
         return chances
+
+
+def _affinity(gists: Tensor, aims: Tensor) -> Tensor:
+    """R L 2 W: how much nearer each word comes to a wording's gist than to the mean one."""
+    cosines = (gists.flatten(1, 2) @ aims.mT).unflatten(1, gists.shape[1:3])
+    has_one = (gists[..., :1] != 0).float()
+    mean = cosines.sum(1, keepdim=True) / has_one.sum(1, keepdim=True).clamp(min=1)
+    return AFFINITY_GAIN * (cosines - mean) * has_one

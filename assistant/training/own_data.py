@@ -17,7 +17,7 @@ from assistant.catalogue.companies import Companies
 from assistant.glossary import load_glossary
 from assistant.models.features import features_of
 from assistant.models.network import Network
-from assistant.models.pointer import LONGEST_PLAN, likeliest_of, propose
+from assistant.models.pointer import LONGEST_PLAN, likeliest_of, program_model, propose
 from assistant.moves import Plan
 from assistant.outcomes import outcome
 from assistant.training.examples import Example
@@ -63,7 +63,7 @@ def own_lessons(path: Path, reports: Mapping[str, Report], search: Search, netwo
 
 
 def played(
-    talk: Talk, candidates: FilingCandidates, network: Network
+    talk: Talk, candidates: FilingCandidates, network: Network | None
 ) -> Iterator[tuple[Situation | None, Plan, list[Turn]]]:
     """Each turn's situation, its right plan if it has one, and the turns up to it."""
     turns: list[Turn] = []
@@ -73,7 +73,7 @@ def played(
             situation = candidates.situation([*(turn.question for turn in turns), asked.question], turns, names)
             result = partial(outcome, asked.question, situation=situation, companies=candidates.companies, turns=turns)
             if asked.working is None:
-                found = _by_value(asked, situation, result, network)
+                found = _by_value(asked, situation, result, network or program_model())
             else:
                 found = _by_working(asked.working, Planner(situation, asked.pages), result)
             plan, turn = found or (plan, turn)
@@ -85,7 +85,8 @@ def _by_working(working: Working, planner: Planner, result: Result) -> tuple[Pla
     for plan in islice(planner.plans(working), MOST_PLANS):
         if len(plan) <= LONGEST_PLAN and (turn := result(plan)) and comes_to(turn, working):
             return plan, turn
-    return None
+    declined = result(("nothing",))
+    return (("nothing",), declined) if declined and planner.lacks(working) else None
 
 
 def _by_value(asked: Asked, situation: Situation, result: Result, network: Network) -> tuple[Plan, Turn] | None:

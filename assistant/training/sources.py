@@ -6,6 +6,7 @@ from pathlib import Path
 
 from assistant.benchmarks.convfinqa import Record, load_records
 from assistant.training.tatqa import is_tatqa, tatqa_records
+from assistant.training.written_pages import is_on_pages, written_records
 from index.errors import TieoutError
 
 SCORE_ONLY = ("dev", "test")  # how the benchmarks' files for scoring are named
@@ -17,13 +18,16 @@ Say = Callable[[str], None]
 class Sources:
     records: list[Record]
     pdfs: list[Path]
-    conversations: list[Path]  # the user's own
+    conversations: list[Path]  # on whole reports
 
 
 def sources_in(data: Sequence[Path], say: Say) -> Sources:
     files = [file for path in data for file in _files(path)]
     pdfs, own = ([file for file in files if file.suffix.lower() == ending] for ending in (".pdf", ".jsonl"))
-    return Sources(_records([file for file in files if file not in pdfs + own], say), pdfs, own)
+    records = _records([file for file in files if file not in pdfs + own], say)
+    on_pages = [file for file in own if is_on_pages(file)]
+    records += [record for file in on_pages for record in written_records(file, records)]
+    return Sources(records, pdfs, [file for file in own if file not in on_pages])
 
 
 def _files(path: Path) -> Iterator[Path]:

@@ -17,9 +17,9 @@ from assistant.turn import Turn
 # A figure in base units, or a move and what it works on: ["growth", 120e6, 100e6].
 Working = TypeAliasType("Working", "float | list[str | Working]")
 MISSING = "missing"  # the line that has this figure, for a period in which it has none
-SAME_FIGURE = 1e-6
+SAME_FIGURE, ROUNDED = 1e-6, 0.02
 TELLING_DIGITS = 4  # a shorter figure turns up by chance, so it must also be on one of the turn's pages
-MOST_WAYS = 4  # to carry out one step
+MOST_WAYS = 3  # to carry out one step
 RESULTS = {
     "add": lambda a, b: a + b,
     "subtract": lambda a, b: a - b,
@@ -47,6 +47,16 @@ def result_of(working: Working) -> float:
         return (CHOSEN.get(move) or RESULTS[move])(*map(result_of, parts))
     except (KeyError, TypeError, ZeroDivisionError):
         return math.nan
+
+
+def figures_of(working: Working) -> list[float]:
+    return (
+        [each for part in _split(working)[1] for each in figures_of(part)] if isinstance(working, list) else [working]
+    )
+
+
+def is_telling(value: float) -> bool:
+    return len(f"{abs(value):.8e}".partition("e")[0].replace(".", "").rstrip("0")) >= TELLING_DIGITS
 
 
 def comes_to(turn: Turn, working: Working) -> bool:
@@ -98,6 +108,14 @@ class Planner:
             yield from self._worked_out(move, parts)
             yield from ((at,) for at in ready)
 
+    def lacks(self, working: Working) -> bool:
+        """Whether the candidates have nothing like one of its few figures, so that the best plan is to decline."""
+        wanted, sizes = figures_of(working), [abs(each.value) for each in self._candidates]
+        is_plain = len(wanted) == 1 or (
+            len(wanted) == 2 and not any(c.traits.get("term named") for c in self._candidates)
+        )
+        return is_plain and not all(any(math.isclose(abs(a), b, rel_tol=ROUNDED) for b in sizes) for a in wanted)
+
     def _worked_out(self, move: str, parts: list[Working]) -> Iterator[Plan]:
         terms = list(_summed([move, *parts]))
         if len(terms) > 2 and (ends := [next(self.plans(each), ()) for each in (terms[0], terms[-1])]):
@@ -124,8 +142,9 @@ class Planner:
             for at, each in enumerate(self._candidates)
             if not isinstance(value, bool) and _same_size(each.value, value)
         ]
-        is_telling = len(f"{abs(value):.8e}".partition("e")[0].replace(".", "").rstrip("0")) >= TELLING_DIGITS
-        fitting = [(at, each) for at, each in equal if is_telling or self._is_in_place(each) or _is_called_for(each)]
+        fitting = [
+            (at, each) for at, each in equal if is_telling(value) or self._is_in_place(each) or _is_called_for(each)
+        ]
         ranked = sorted(fitting, key=lambda each: self._standing(each[1], value), reverse=True)
         first = {each.meaning: at for at, each in reversed(ranked)}
         return [at for at, each in ranked if first[each.meaning] == at]

@@ -10,7 +10,7 @@ from assistant.catalogue.companies import Companies
 from assistant.focus import Figure, subjects
 from assistant.glossary import load_glossary
 from assistant.moves import Action, Plan
-from assistant.outcomes import outcome
+from assistant.outcomes import outcome, periods_left_out
 from assistant.training.simulator.chains import chain
 from assistant.training.simulator.follow_ups import FOLLOW_UPS
 from assistant.training.simulator.on_results import ON_RESULTS
@@ -119,7 +119,7 @@ def _play(draft: Draft, scene: Scene, candidates: FilingCandidates, lessons: lis
     actions = list(_actions(draft.tree, scene, situation))
     plan = tuple(action for action in actions if action is not None)
     turn = outcome(draft.text, plan, situation, scene.companies, scene.turns) if len(plan) == len(actions) else None
-    if turn is None or (turn.expression and turn.value is None):
+    if turn is None or (turn.expression and turn.value is None) or periods_left_out(turn, situation, scene.companies):
         return False
     lessons.append((situation, plan))
     scene.turns.append(replace(turn, confidence=1.0))

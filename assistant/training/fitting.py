@@ -1,0 +1,89 @@
+"""Fits the linear model that ranks a company's lines, to conversations that give their workings."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from assistant.candidates.filing import FilingCandidates
+from assistant.candidates.lines import Found
+from assistant.candidates.ranking import Ask, ranker_of
+from assistant.catalogue.calculator import Calculator
+from assistant.catalogue.line import Line
+from assistant.implied import pointed_at
+from assistant.models.lexicon import Floats
+from assistant.training.own_data import Talk, played
+from assistant.training.workings import figures_of, is_telling
+from index.search import Search
+
+RIVALS = 200  # the likeliest wrong lines; the rest hold next to no probability
+MOST_FIGURES = 3  # a longer working is a metric's, which the glossary finds
+SHRINKAGE = 1e-3
+
+
+class Choice(NamedTuple):
+    """Among options, each described by the same signs."""
+
+    signs: dict[str, Floats]
+    right: np.ndarray
+
+
+def fit_choices(choices: Sequence[Choice], shrinkage: float = SHRINKAGE) -> dict[str, float]:
+    """A conditional logit: the weights under which a right option is likeliest."""
+    names = list(dict.fromkeys(name for choice in choices for name in choice.signs))
+    size = max(len(choice.right) for choice in choices)
+    table = np.zeros((len(choices), len(names), size), np.float32)
+    offered, right = np.zeros((2, len(choices), size), np.bool_)
+    for at, choice in enumerate(choices):
+        count = len(choice.right)
+        offered[at, :count], right[at, :count] = True, choice.right
+        table[at, [names.index(name) for name in choice.signs], :count] = list(choice.signs.values())
+    weights = torch.zeros(len(names), requires_grad=True)
+    optimizer = torch.optim.LBFGS([weights], max_iter=150, line_search_fn="strong_wolfe")
+
+    def loss() -> torch.Tensor:
+        optimizer.zero_grad()
+        scores = weights @ torch.from_numpy(table)
+        ours, all_of_them = (scores.where(torch.from_numpy(marks), -1e4).logsumexp(1) for marks in (right, offered))
+        value = (all_of_them - ours).mean() + shrinkage * weights.square().sum()
+        torch.autograd.backward(value)
+        return value
+
+    optimizer.step(loss)
+    return {name: round(weight, 3) for name, weight in sorted(zip(names, weights.tolist(), strict=True))}
+
+
+class Watched(FilingCandidates):
+    """Keeps what the search was last asked."""
+
+    asked: dict[Calculator, Ask]
+
+    def lines_for(self, ask: Ask, calculator: Calculator) -> dict[Line, Found]:
+        self.asked = {calculator: ask}
+        return super().lines_for(ask, calculator)
+
+
+def line_choices(talk: Talk, candidates: Watched, search: Search) -> Iterator[Choice]:
+    """One for each figure of a working that the conversation had not yet brought up."""
+    for asked, (situation, plan, _) in zip(talk.turns, played(talk, candidates, None), strict=True):
+        wanted = figures_of(asked.working) if asked.working else []
+        pointed = pointed_at(plan, situation) if situation else []
+        if not situation or len(wanted) > MOST_FIGURES or any(each.traits.get("derived") for each in pointed):
+            continue
+        ((calculator, ask),) = candidates.asked.items()
+        if not (ranker := ranker_of(calculator.catalogue, search)):
+            continue
+        signs, known = ranker.signs(ask), [abs(c.value) for c in situation.candidates if c.turn is not None]
+        likeliest = np.argsort(-ranker.chances(signs))[:RIVALS]
+        for value in {abs(each) for each in wanted} - {*known}:
+            right = [
+                at
+                for line, at in ranker.places.items()
+                for (_, fact), *_ in line.cells.values()
+                if math.isclose(abs(fact.value), value) and (is_telling(value) or fact.location.page in asked.pages)
+            ]
+            if right and not any(ranker.places.get(line) in right for line in ask.focus):
+                kept = np.union1d(right, likeliest)
+                yield Choice({name: np.float32(each[kept]) for name, each in signs.items()}, np.isin(kept, right))
