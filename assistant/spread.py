@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from assistant.candidates.situation import Situation
-from assistant.catalogue.breakdowns import broken_down
+from assistant.catalogue.breakdowns import broken_down, names_a_kind
+from assistant.catalogue.calculator import Calculator
 from assistant.catalogue.companies import Companies
+from assistant.catalogue.line import WHOLE, Line, scope_key
 from assistant.compose import NotReported, Senseless, when_of
 from assistant.explain.programs import SERIES, arguments_of
 from assistant.expression import Expression
@@ -26,20 +28,24 @@ class Spreader:
 
     def __call__(self, move: str, expression: Expression) -> list[Expression]:
         if (listed := arguments_of(expression, SERIES)) and move != "by_segment" and not self._named:
-            return list(listed) if move != "series" else []
+            return self._latest_of(listed) if move != "series" else []
         first, when = next(figures_in(expression), None), when_of(expression)
         owner = self._companies.owner(first.line) if first else None
         if not first or not when or not owner:
             return []
         if move in SEGMENT_MOVES:
             line = owner.line(first.line)
-            return broken_down(line.term, when, self._question.words, owner) if line and line.term else []
+            return self._parts(move, line, when, owner) if line and line.term else []
         span = self._span(when, first.line, owner.catalogue.latest)
         if not span and self._named and not TRENDS.intersection(self._question.words):
             return []  # "over the nine months" is one period
         if not span:
             return self._all_reported(expression, when)
         figures = [redate(expression, each, self._companies) for each in span]
+        if not all(figures) and not self._named and self._question.periods.by_quarter:
+            latest = self._span(owner.catalogue.latest, first.line, owner.catalogue.latest)
+            if all(recent := [redate(expression, each, self._companies) for each in latest]):
+                figures = recent  # "the five quarters", asked while an early one is in focus
         if not all(figures) and not self._named and len(reported := self._all_reported(expression, when)) == len(span):
             return reported  # "the three years", asked while the first of them is in focus
         if not all(figures) and len(set(figures_in(expression))) > 1:
@@ -48,10 +54,31 @@ class Spreader:
             raise NotReported(first.line, span[figures.index(None)])
         return [figure for figure in figures if figure]
 
+    def _latest_of(self, listed: Sequence[Expression]) -> list[Expression]:
+        """After five quarters, "add up the last four" leaves out the first."""
+        periods, whens = self._question.periods, {when_of(each) for each in listed} - {None}
+        is_in_years = all(when and when.months == 12 for when in whens)
+        if not periods.count or len(whens) < len(listed) or (periods.counts_years and not is_in_years):
+            return list(listed)
+        return list(listed[-periods.count :])
+
+    def _parts(self, move: str, line: Line, when: When, owner: Calculator) -> list[Expression]:
+        question = self._question
+        if move != "by_segment" and not self._named and not names_a_kind(question.words):
+            listed = self._last_list()
+            lines = {owner.line(figure.line) for each in listed for figure in figures_in(each)}
+            if len(lines) == len(listed) > 1 and all(each and each.term == line.term for each in lines):
+                return list(listed)  # "which is the smallest?" is of the parts just given
+        within = next((scope for scope in line.scopes if scope_key(scope) in question.segments), WHOLE)
+        return broken_down(line.term, when, question.words, owner, within)
+
     def _span(self, when: When, line: str, latest: When) -> list[When]:
         """Earliest first; empty if the conversation does not say."""
         periods = self._question.periods
-        named = sorted(next((w for w in each if w.months == when.months), each[0]) for each in self._named)
+        # "By quarter in 2024" covers that year, whichever quarter was pointed at.
+        whole_years = periods.by_quarter and not any(each.has_length or each.month for each in periods.periods)
+        months = 12 if whole_years else when.months
+        named = sorted({next((w for w in each if w.months == months), each[0]) for each in self._named})
         quarterly = periods.by_quarter or (len(named) > 1 and len({each.quarter for each in named}) > 1)
         if len(named) == 1 and periods.since:
             named.append(max(when, When(latest.year, when.quarter, when.months)))
@@ -60,12 +87,16 @@ class Spreader:
         end = named[-1] if named else when
         if len(named) > 1:
             count = (end.ordinal - named[0].opening().ordinal) if quarterly else end.year - named[0].year + 1
+        elif len(periods.count_positions) == 1 and (last := self._last_span()):
+            return last[-(periods.count or 0) :]  # "the last four", of those just listed
         else:
-            count = periods.count or (4 if quarterly else 0)
+            count = (periods.count or 0) * (4 if quarterly and periods.counts_years else 1) or 4 * quarterly
         if count > LONGEST_SPAN:
             raise Senseless(f"A span has at most {LONGEST_SPAN} periods.")
         steps = range(count)
         span = [end.quarters_back(back) if quarterly else end.years_back(back) for back in steps]
+        if whole_years and quarterly and named:
+            span = [each for each in span if each.ordinal <= latest.ordinal] or span  # the year may not be over
         return sorted(span) or self._just_looked_up(line) or self._last_span()
 
     def _just_looked_up(self, line: str) -> list[When]:
@@ -75,10 +106,12 @@ class Spreader:
 
     def _last_span(self) -> list[When]:
         """ "And capex?" after a series runs over the same periods."""
-        last = self._turns[-1] if self._turns else None
-        listed = arguments_of(last.expression, SERIES) if last and last.expression else ()
-        whens = sorted({when for each in listed if (when := when_of(each))})
+        whens = sorted({when for each in self._last_list() if (when := when_of(each))})
         return whens if len(whens) > 1 else []
+
+    def _last_list(self) -> Sequence[Expression]:
+        last = self._turns[-1] if self._turns else None
+        return arguments_of(last.expression, SERIES) if last and last.expression else ()
 
     def _all_reported(self, expression: Expression, when: When) -> list[Expression]:
         whens = (when.years_back(-ahead) for ahead in range(-YEARS_BEFORE, YEARS_AFTER + 1))

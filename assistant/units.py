@@ -12,6 +12,7 @@ NO_UNIT = ""  # of a yes/no, and of a series whose figures differ in unit
 _FACTORS = (RATIO, TIMES)
 # A ratio times one of these has been turned into a count: of percent, of days or of basis points.
 _CONVERSIONS = (100, 360, 365, 10_000)
+HIGHEST_PRICE = 5_000  # of a share; a sentence or a question seldom says that its price is "per share"
 
 
 class UnitError(TieoutError):
@@ -41,6 +42,7 @@ def unit_of(expression: Expression) -> str:
 def _derive(operation: Operation, units: Sequence[str]) -> str:
     if operation.operator == "series":
         return units[0] if len(set(units)) == 1 else NO_UNIT
+    units = _with_prices(operation, units)
     currencies = sorted({currency_of(unit) for unit in units} - {""})
     if len(currencies) > 1:
         raise UnitError(f"The figures are in {' and '.join(currencies)}; convert one at a rate that you state.")
@@ -63,6 +65,26 @@ def _derive(operation: Operation, units: Sequence[str]) -> str:
         case ("add" | "subtract") as verb, _:
             return _common(units, verb)
     return _common(units, "compare")
+
+
+def _with_prices(operation: Operation, units: Sequence[str]) -> list[str]:
+    """Beside a figure per share, or times a number of shares, a small amount is a share's price."""
+    of_shares = any(unit.endswith(PER_SHARE) for unit in units) or (
+        operation.operator == "multiply" and SHARES in units
+    )
+    return [
+        unit + PER_SHARE if of_shares and is_money(unit) and _could_be_a_price(argument) else unit
+        for argument, unit in zip(operation.arguments, units, strict=True)
+    ]
+
+
+def _could_be_a_price(expression: Expression) -> bool:
+    figure = _as_first_given(expression)
+    return isinstance(figure, Operand) and not figure.constant and 0 < figure.value < HIGHEST_PRICE
+
+
+def _as_first_given(expression: Expression) -> Expression:
+    return _as_first_given(expression.expression) if isinstance(expression, Earlier) else expression
 
 
 def _common(units: Sequence[str], verb: str) -> str:
@@ -90,6 +112,11 @@ def _product(operation: Operation, a: str, b: str) -> str:
 
 
 def _quotient(operation: Operation, a: str, b: str) -> str:
+    top, bottom = operation.arguments
+    if b == NUMBER and isinstance(top, Operation) and top.operator == "subtract" and top.arguments[1] == bottom:
+        return a if _is_constant(bottom) else RATIO  # growth on an amount that the question states
+    if b.endswith(PER_SHARE) and _could_be_a_price(top) and not unit_of(top).endswith(PER_SHARE):
+        return TIMES  # a price over earnings or book value
     if a == NUMBER and b not in _FACTORS:
         return NUMBER if any(map(_is_constant, operation.arguments)) else RATIO
     if a == b or {a, b} == set(_FACTORS):

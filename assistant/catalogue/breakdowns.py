@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from assistant.catalogue.calculator import Calculator
-from assistant.catalogue.line import PLACES, Scope
+from assistant.catalogue.line import PLACES, WHOLE, Scope
 from assistant.compose import value_of
 from assistant.expression import Expression
 from assistant.language.words import Words, stem, stems
@@ -18,6 +18,7 @@ ROUNDING = 0.002  # relative; rounded parts miss their total by about this much
 NEARBY_PAGES = 6  # a table for each segment, one after another, is one breakdown
 REGION_WORDS = frozenset(stems("region regional geographic geographical geography geo country countries"))
 PRODUCT_WORDS = frozenset(stems("product category categories brand offering type"))
+SEGMENT_WORDS = frozenset(stems("segment division business unit"))
 NO_PART = frozenset(stems("corporate eliminations unallocated reconciling intersegment year results rate rates"))
 
 
@@ -26,8 +27,15 @@ class Part(NamedTuple):
     revenue: float
 
 
-def broken_down(term: str, when: When, asked: Words, calculator: Calculator) -> list[Expression]:
-    """The term's figure for each part of the kind that is `asked` for; empty unless the reports give them all."""
+def names_a_kind(asked: Words) -> bool:
+    return not (REGION_WORDS | PRODUCT_WORDS | SEGMENT_WORDS).isdisjoint(map(stem, asked))
+
+
+def broken_down(term: str, when: When, asked: Words, calculator: Calculator, within: Scope = WHOLE) -> list[Expression]:
+    """The term's figure for each part of the kind that is `asked` for; empty unless the reports give them all.
+
+    The parts are those of the segment `within`, where it has some and a kind other than its own is asked for.
+    """
     wanted = {stem(word) for word in asked}
 
     def figures(key: str, parts: Sequence[Part]) -> list[Expression]:
@@ -35,12 +43,14 @@ def broken_down(term: str, when: When, asked: Words, calculator: Calculator) -> 
         return [figure for figure in found if figure]
 
     def are_places(parts: Sequence[Part]) -> bool:
-        return 2 * sum(not PLACES.isdisjoint(part.scope) for part in parts) >= len(parts)
+        return 2 * sum(not PLACES.isdisjoint(part.scope - within or part.scope) for part in parts) >= len(parts)
 
     def are_segments(parts: Sequence[Part]) -> bool:
         return len(figures("operating_income", parts)) == len(parts)
 
-    options = [parts for parts in _breakdowns(when, calculator) if len(figures(term, parts)) == len(parts)]
+    is_inside = within and wanted & (PRODUCT_WORDS if within & PLACES else PRODUCT_WORDS | REGION_WORDS)
+    found = (_breakdowns(when, calculator, within) if is_inside else []) or _breakdowns(when, calculator, WHOLE)
+    options = [parts for parts in found if len(figures(term, parts)) == len(parts)]
     if wanted & REGION_WORDS:
         options = list(filter(are_places, options))
     elif wanted & PRODUCT_WORDS:
@@ -50,12 +60,16 @@ def broken_down(term: str, when: When, asked: Words, calculator: Calculator) -> 
     return figures(term, options[0]) if options else []
 
 
-def _breakdowns(when: When, calculator: Calculator) -> list[list[Part]]:
+def _breakdowns(when: When, calculator: Calculator, within: Scope) -> list[list[Part]]:
     """The finest first."""
-    whole = calculator.figure(calculator.term_line("revenue"), when)
+    whole = calculator.figure(calculator.term_line("revenue", within), when)
     tables: dict[object, dict[Scope, float]] = defaultdict(dict)
     for line in calculator.catalogue.of_term.get("revenue", ()):
-        scopes = [scope for scope in line.scopes if scope.isdisjoint(NO_PART)] if not line.is_change else []
+        scopes = (
+            [scope for scope in line.scopes if scope > within and scope.isdisjoint(NO_PART)]
+            if not line.is_change
+            else []
+        )
         for report, fact in line.at(when) if scopes else ():
             down, across = (fact.block, fact.labels.column), (line.row, fact.location.page // NEARBY_PAGES)
             for key in (down, across, (fact.block, line.row)):

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from assistant.formatting import BASIS_POINTS, PERCENT
-from assistant.language.periods import COUNTS
+from assistant.language.period_wordings import REPLACING
+from assistant.language.spoken import COUNTS, SPREADING
 from assistant.language.words import Words
 from assistant.turn import Presentation
 from assistant.units import DAYS, TIMES
-from index.meaning.figures import SCALE_WORDS, parse_figure
+from index.meaning.figures import SCALE_WORDS, is_year, parse_figure
 from index.report import NUMBER, RATIO, SHARES
 
 ONLY_IN_REPORTS = frozenset("hundred millier milliard".split())
@@ -22,9 +23,20 @@ BEFORE_A_SIGN = frozenset(
 WANTED_SCALE = re.compile(r"\bin (?:units of |[a-z]{3} |[$€£] |us \$ )?(%|[a-z]+)(?!\S)")
 WANTED_BASIS_POINTS = re.compile(r"(?<!\d )\b(?:bps|basis points?)\b")
 WANTED_DECIMALS = re.compile(rf"\b(\d|zero|no|{'|'.join(COUNTS)}) (?:- )?(?:decimals?|dps?|d \. p)\b")
-COUNTING = re.compile(
-    r"\bhow many (?!times|turns|percent|%|basis|bps|pp\b|points|dollars|pounds|euros|cents|\w+illion|thousand)"
+NO_COUNT = (
+    r"(?:times|turns|x|percent\w*|per cent|%|basis|bps?|pp|ppts?|points?|dollars|bucks|pounds|euros|francs|yen|rupees"
+    r"|cents|pence|\w+illions?|thousands?|years|quarters|months|weeks)(?!\S)"
 )
+COUNTING = re.compile(
+    rf"\bhow many (?!(?:(?:more|fewer|less|extra|additional|whole|us) )*{NO_COUNT})(?!.*\bin (?:dollars|pounds|euros))"
+)
+FRACTIONS = {"half": 1 / 2, "third": 1 / 3, "quarter": 1 / 4, "fifth": 1 / 5, "tenth": 1 / 10}
+A_FRACTION = re.compile(
+    r"(?:\b(?:by|than|over|under|least|about|down|up|fell|falls|rose|rises|cut) (?:an? |one )?half"
+    r"|\b(?:by|than) (?:a|one) (?:third|quarter|fifth|tenth)|\b(?:a|one) (?:third|fifth|tenth))"
+    r" (?!- |years?\b|quarter|part|ago|earlier|before|an? )"
+)
+FEWEST_SHARES = 50  # a smaller number before "shares" is more likely a year
 WHAT_PERCENT = re.compile(r"\bwhat (?:%|percent|percentage) ")
 AS_A_PERCENT = re.compile(r"\( as a (?:%|percent|percentage) \)")
 WANTED_WHOLE = re.compile(r"\b(?:nearest (?:whole|integer|dollar|percent)|whole number)\b")
@@ -40,7 +52,10 @@ class StatedNumber:
 
 def stated_numbers(words: Words) -> Iterator[StatedNumber]:
     for at, word in enumerate(words):
-        word = str(COUNTS[word]) if word in COUNTS and words[at - 1 : at] in (("by",), ("times",)) else word
+        if word in FRACTIONS and _is_a_fraction(words, at):
+            # "Half" is as often a division by two, so it is no rate that the answer has to use.
+            yield StatedNumber(at, FRACTIONS[word], FRACTIONS[word], NUMBER if word == "half" else RATIO)
+        word = str(COUNTS[word]) if word in COUNTS and _is_an_operand(words, at) else word
         figure = parse_figure(word) if word[0].isdigit() else None
         if figure is None:
             continue
@@ -51,8 +66,26 @@ def stated_numbers(words: Words) -> Iterator[StatedNumber]:
         number = -figure.number if negative else figure.number
         if rate := RATES.get("bp" if after == "basi" else after):
             yield StatedNumber(at, number * rate, number * rate, RATIO)
-        else:
-            yield StatedNumber(at, number, number * SCALES.get(after, 1), TIMES if after == "x" else NUMBER)
+            continue
+        value = number * SCALES.get(after, 1)
+        counted = (
+            words[at + 1 + (after in SCALES) :][:1] == ("shares",) and value >= FEWEST_SHARES and not is_year(word)
+        )
+        yield StatedNumber(at, number, value, TIMES if after == "x" else SHARES if counted else NUMBER)
+        if after in ("", ".", "?", "instead") and number < 100 and REPLACING.search(" ".join((*words[:at][-2:], ""))):
+            yield StatedNumber(at, number * PERCENT, number * PERCENT, NUMBER)  # "make it 8" may replace a percentage
+
+
+def _is_a_fraction(words: Words, at: int) -> bool:
+    start = max(0, at - 2)
+    found = A_FRACTION.search(" ".join((*words[start : at + 2], "")))
+    return bool(found and found[0].split()[-1] == words[at])
+
+
+def _is_an_operand(words: Words, at: int) -> bool:
+    """Of a count in words: "times two" or "spread over five years", and not "the two years"."""
+    is_spread = words[at - 1 : at] in (("over",), ("across",)) and not SPREADING.isdisjoint(words)
+    return is_spread or words[at - 1 : at] in (("by",), ("times",))
 
 
 def wanted_units(words: Words, presentation: Presentation) -> tuple[str, ...]:

@@ -9,16 +9,21 @@ from assistant.language.words import Words, is_content, split_words
 
 SAME_WORDS = {"%": "percent", "percentage": "percent", "/": "to", "+": "and"}
 SAME_WORDS |= {word: word for word in ("sales", "to", "and")}  # neither a plural nor too small to matter
+SHORT_ACRONYM = 3  # letters; the last of "DPS" makes no plural
 BREAKS = frozenset(".?;:")
 
 
 def _telling(words: Words) -> list[tuple[int, str]]:
-    """Small words and plurals do not change a name."""
+    """Small words and plurals do not change a name, except that "net of cash" is not "net cash"."""
     return [
-        (at, SAME_WORDS.get(word, word.removesuffix("s")))
+        (at, "net of" if words[at : at + 2] == ("net", "of") else SAME_WORDS.get(word) or _singular(word))
         for at, word in enumerate(words)
         if is_content(word) or word in SAME_WORDS or word in BREAKS
     ]
+
+
+def _singular(word: str) -> str:
+    return word.removesuffix("s") if len(word) > SHORT_ACRONYM else word
 
 
 class Names:

@@ -9,7 +9,9 @@ from assistant.glossary import Glossary
 from assistant.language.amounts import StatedNumber, stated_numbers, wanted_presentation
 from assistant.language.names import Names, term_names
 from assistant.language.periods import NamedPeriods, find_periods
+from assistant.language.senses import as_used
 from assistant.language.spelling import Speller, spell_out
+from assistant.language.spoken import in_digits
 from assistant.language.words import Words, is_content, split_words
 from assistant.turn import Presentation
 from index.report import NUMBER
@@ -19,7 +21,7 @@ SHORT_SENTENCE = 6  # words; a fragment this short is more likely to narrow the 
 QUALIFIERS = frozenset("ending closing average adjusted nongaap basic diluted segment".split())
 OWNER = re.compile(r"\b([A-Z][a-zA-Z]+)['’]s\b")
 NOT_OWNERS = frozenset("what it that how who where there here let company group management year quarter today".split())
-PAYING = frozenset("spent paid used received returned outlay".split())  # "cash paid for X" is not the cash balance
+NOT_THE_COUNTRY = re.compile(r"us (?:dollars?|\$|gaap|cents)(?!\S)|(?:tell|give|let|help) us\b")
 STATEMENT_NAMES = {
     "income": "income statement|statement of income|statement of operations|statement of earnings|P&L|P&L statement"
     "|profit and loss|profit and loss statement|profit and loss account|statement of profit or loss",
@@ -50,8 +52,9 @@ class Question:
 
     @property
     def amounts(self) -> list[StatedNumber]:
-        """The numbers that are no part of a period."""
-        dates = self.period_positions
+        """The numbers that are no part of a period. In "make it 18" one may be either."""
+        either = (each.positions for each in self.periods.periods if each.in_passing)
+        dates = self.period_positions - {at[0] for at in either if len(at) == 1 and len(self.words[at[0]]) == 2}
         return [number for number in self.numbers if number.position not in dates]
 
     @property
@@ -134,13 +137,34 @@ def _asides(question: Question) -> Iterator[range]:
             yield range(start, end + 1)
 
 
+def _spelled(typed: Words, companies: Names, speller: Speller | None) -> Iterator[tuple[str, str]]:
+    """Each word as a report would write it, with the company that it helps to name."""
+    named = companies.find(typed)
+    numbers = {at: digits for at, digits in in_digits(typed) if not any(named[at.start : at.stop])}
+    said = {at: (digits,) if at == run.start else () for run, digits in numbers.items() for at in run}
+    for at, (before, word, after) in enumerate(zip(("", *typed), typed, (*typed[1:], ""), strict=False)):
+        if named[at]:
+            yield word, named[at]
+        else:
+            corrected = said[at] if at in said else speller.correct(word) if speller else (word,)
+            yield from ((each, "") for each in spell_out(corrected, before, after))
+
+
+def _outside_segments(terms: Words, parts: Words) -> Words:
+    """A segment's name may hold a term's, as "Equity Trading" does."""
+    longer = {part for term, part in zip(terms, parts, strict=True) if part and not term}
+    inside = {term for term, part in zip(terms, parts, strict=True) if part in longer} - {"revenue"}
+    return tuple("" if term in inside else term for term in terms)
+
+
+def _is_another_us(words: Words, at: int) -> bool:
+    return words[at] == "us" and bool(NOT_THE_COUNTRY.search(" ".join(words[max(0, at - 1) : at + 2])))
+
+
 def _read(
     typed: Words, glossary: Glossary, latest_year: int, companies: Names, speller: Speller | None, segments: Names
 ) -> Question:
-    spelled = []
-    for before, word, company in zip(("", *typed), typed, companies.find(typed), strict=False):
-        corrected = speller.correct(word) if speller else (word,)
-        spelled += [(each, company) for each in ((word,) if company else spell_out(corrected, before))]
+    spelled = list(_spelled(typed, companies, speller))
     words, named = tuple(word for word, _ in spelled), tuple(company for _, company in spelled)
     # A company's name may hold digits or a month, which are then neither an amount nor a period.
     unnamed = tuple("company" if company else word for word, company in zip(words, named, strict=True))
@@ -149,9 +173,11 @@ def _read(
     terms = term_names(glossary).find(
         tuple("." if key else word for word, key in zip(unnamed, statements, strict=True))
     )
-    paid = {at for at, word in enumerate(words[1:]) if terms[at] == "cash" and word in PAYING}
-    terms = tuple("" if at in paid else key for at, key in enumerate(terms))
-    parts = segments.find(tuple("." if key else word for word, key in zip(words, statements, strict=True)))
+    terms = as_used(terms, unnamed, glossary.terms)
+    parts = segments.find(
+        tuple("." if statements[at] or _is_another_us(words, at) else word for at, word in enumerate(words))
+    )
+    terms = _outside_segments(terms, parts)
     parts = tuple(
         key if key and all(not terms[at] for at, other in enumerate(parts) if other == key) else "" for key in parts
     )

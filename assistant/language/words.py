@@ -22,7 +22,7 @@ RESPELLINGS = (
     (re.compile(r"\bnon[- ](?=[a-z])"), "non"),
     (re.compile(r"\by/e\b"), "year ended"),
     (re.compile(r" & "), " and "),
-    (re.compile(r"% margin\b"), "margin"),
+    (re.compile(r"(?<!\d)(?<!\d )% margin\b"), "margin"),
     (re.compile(r"(?<=[a-z])['’]s\b"), ""),
 )
 

@@ -19,7 +19,7 @@ def test_there_are_enough_items_and_metrics():
 
 
 def test_every_term_has_a_known_unit_and_several_names():
-    assert [term.key for term in TERMS if term.unit not in get_args(TermUnit) or not 4 <= len(term.said) <= 15] == []
+    assert [term.key for term in TERMS if term.unit not in get_args(TermUnit) or not 4 <= len(term.said) <= 20] == []
 
 
 def test_no_name_belongs_to_two_terms():

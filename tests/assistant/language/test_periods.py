@@ -94,3 +94,45 @@ def test_the_year_to_a_month_is_one_period():
 def test_instructions_are_dropped_but_their_wishes_are_kept():
     question = read("What was EBITDA in 2022? Work it out from operating income, and give it in millions.")
     assert (set(question.terms) - {""}, question.presentation.scale) == ({"ebitda"}, 1e6)
+
+
+@pytest.mark.parametrize(
+    ("text", "period"),
+    [
+        ("wages in the last quarter of 2022", (2022, 4, 3)),
+        ("wages in the last three months of 2022", (2022, 4, 3)),
+        ("wages in the first three months of 2022", (2022, 1, 3)),
+        ("wages in the back half of 2022", (2022, 4, 6)),
+        ("wages over the 36 weeks", (None, None, 9)),
+        ("wages for the first three quarters", (None, None, 9)),
+        ("wages for the half", (None, None, 6)),
+        ("wages this q", (None, None, 3)),
+        ("the weakest quarter of 2022", (2022, None, None)),
+        ("wages in twenty twenty two", (2022, None, None)),
+        ("wages in two thousand and nineteen", (2019, None, None)),
+        ("the fourth quarter of twenty two", (2022, 4, 3)),
+        ("I have the 2019 and 2023 annual reports. Wages in 2022?", (2022, None, None)),
+    ],
+)
+def test_a_part_of_a_year_is_read_as_it_is_said(text, period):
+    assert named(text) == [period]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "sales of the Model 15",
+        "put 24 times on it",
+        "what does that come to over a whole year",
+        "the coupon on the bond that comes due in 2028",
+        "what falls due in the coming twelve months",
+        "and last year?",
+    ],
+)
+def test_labels_and_lengths_of_time_are_not_periods(text):
+    assert named(text) == []
+
+
+def test_one_quarter_over_several_years_is_not_quarter_by_quarter():
+    assert not read("second quarter wages over three years").periods.by_quarter
+    assert read("wages by quarter over three years").periods.by_quarter

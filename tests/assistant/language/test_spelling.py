@@ -1,3 +1,5 @@
+import pytest
+
 from assistant.glossary import load_glossary
 from assistant.language.question import read_question
 from assistant.language.spelling import Speller
@@ -27,3 +29,20 @@ def test_the_longest_glossary_name_wins():
 
 def test_jargon_is_not_corrected_to_a_word_of_the_report():
     assert Speller([("health", "care")], "", set()).correct("cagr") == ("cagr",)
+
+
+@pytest.mark.parametrize(
+    ("typed", "printed"),
+    [("unallocated", "allocated"), ("unvested", "invested"), ("apac", "apic"), ("costed", "posted"), ("nims", "nils")],
+)
+def test_a_word_is_not_corrected_into_another_that_looks_like_it(typed, printed):
+    assert Speller([(printed,)], "", {"vested", "cost"}).correct(typed) == (typed,)
+
+
+def test_initials_that_a_report_prints_are_not_spelled_out():
+    assert Speller([("wip",)], "", set()).correct("wip") == ("wip",)
+    assert SPELLER.correct("wip") == ("work", "in", "process")
+
+
+def test_shorthand_with_two_meanings_follows_its_neighbours():
+    assert (words("stock comp"), words("online comp")) == ("stock compensation", "online comparable")
