@@ -16,7 +16,7 @@ from index.report import Report
 
 PageProgress = Callable[[int, int], None]  # pages done, pages in all
 
-READER_VERSION = 2  # raise it when reading improves: `tieout reread` then reads stored reports again
+READER_VERSION = 3  # raise it when reading improves: `tieout reread` then reads stored reports again
 ID_LENGTH = 16  # hexadecimal digits of the content's hash
 
 

@@ -6,6 +6,7 @@ from index.meaning.blocks import Block, Grid, Text
 from index.meaning.cells import Setting, cell_facts
 from index.meaning.continuation import continue_headers
 from index.meaning.figures import uses_decimal_comma
+from index.meaning.label_figures import label_facts, quoting_labels
 from index.meaning.outline import Placed, outline
 from index.meaning.periods import When, read_when
 from index.meaning.profile import read_profile
@@ -31,15 +32,20 @@ def assemble(report_id: str, name: str, pages: int, blocks: list[Block], unread:
     for entry, stated in zip(placed, scales_of(placed, decimal_comma), strict=True):
         block = entry.block
         location = Location(block.page, block.bbox)
+        in_words = ProseSetting(calendar, profile.currency, decimal_comma, stated, reported=profile.period)
         if isinstance(block, Grid):
             statement = statements.get(len(tables))
             setting = Setting(
                 calendar, profile.currency, decimal_comma, stated, _caption_when(entry), statement, entry.title
             )
-            facts += cell_facts(block, len(tables), setting)
+            facts += (cells := cell_facts(block, len(tables), setting))
             tables.append(Table(location, entry.title, entry.headings, statement, block.stub))
+            for label, periods in quoting_labels(block, cells):
+                if found := label_facts(label, periods, len(passages), in_words):
+                    facts += found
+                    passages.append(Passage(Location(label.page, label.bbox), label.text, entry.headings))
         elif not entry.running and not _is_only_heading(block, entry):
-            found = prose_facts(block, len(passages), ProseSetting(calendar, profile.currency, decimal_comma, stated))
+            found = prose_facts(block, len(passages), in_words)
             if found or len(block.text) >= SHORTEST_PASSAGE:
                 facts += found
                 passages.append(Passage(location, block.text, entry.headings))

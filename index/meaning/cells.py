@@ -1,17 +1,27 @@
 """A table's cells as facts."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from index.meaning.blocks import Grid
-from index.meaning.figures import PERCENT_MARKS, Figure, parse_figure, scaled
+from index.meaning.figures import PERCENT_MARKS, Figure, is_year, parse_figure, scaled
 from index.meaning.periods import Calendar, When, read_when
 from index.meaning.scales import Stated
 from index.meaning.sections import SECTION_JOINER, TOTAL, Line, lines_of, marker_of, tidy_label
-from index.meaning.table_periods import cell_when, column_whens, row_whens
+from index.meaning.table_periods import cell_when, column_whens, dated_quarter, row_whens
 from index.meaning.tie_out import footing_cells
-from index.meaning.units import LARGEST_BARE_PERCENT, PER_SHARE_DECIMALS, Hints, Surroundings, Traits, hints_of, measure
-from index.report import Fact, Labels, Location, Statement
+from index.meaning.units import (
+    LARGEST_BARE_PERCENT,
+    PER_SHARE_DECIMALS,
+    Hints,
+    Surroundings,
+    Traits,
+    counts_things,
+    hints_of,
+    measure,
+)
+from index.report import NUMBER, Fact, Labels, Location, Statement
 
 Figures = list[list[Figure | None]]  # for each line, its cells; None for a range or the like
 
@@ -19,7 +29,9 @@ _IN_PERCENT = re.compile(
     r"\bin percent|\(percent|\(%\)|as a percent(?:age)? of|percentages? of (?:total|net)|percentage point impact",
     re.IGNORECASE,
 )
-_THINGS = re.compile(r"\b(?:number of|square f|headcount|volumes? (?:was|were|by))", re.IGNORECASE)
+_OF_YEARS = re.compile(r"matur|\bdue\b|expir|\bsince\b|\byear (?:of|built|opened|acquired)", re.IGNORECASE)
+_GROWTH = re.compile(r"% ?change|growth", re.IGNORECASE)
+_DRIVER = re.compile(r"impact|effect|pric(?:e|ing)|volume|\bmix\b|currenc|exchange|acquisition", re.IGNORECASE)
 _IDENTIFIER = re.compile(r"0\d+")
 _AWARDS = re.compile(r"\b(?:shares?|stock|options?|awards?|warrants?|rsus?|issued capital)\b", re.IGNORECASE)
 
@@ -58,8 +70,10 @@ def cell_facts(grid: Grid, block: int, setting: Setting) -> list[Fact]:
             place = (line.number, at)
             hints = row_hints, column_hints[at], section_hints
             around = Surroundings(*hints, traits, percentages.get(place, 0.0), line.number < first_signed, signed)
-            unit, scale = measure(figure, around)
-            period = setting.calendar.period(cell_when(whens[at], row_when, table_when, setting.statement))
+            names_year = is_year(printed) and _OF_YEARS.search(columns[at])
+            unit, scale = (NUMBER, 1.0) if names_year else measure(figure, around)
+            when = dated_quarter(whens[at], row_when, table_when, setting.calendar)
+            period = setting.calendar.period(when or cell_when(whens[at], row_when, table_when, setting.statement))
             labels, where = Labels(line.label, columns[at], section, marker), Location(grid.page, bbox)
             value = scaled(figure.number, scale)
             facts.append(Fact("cell", value, printed, scale, unit, period, labels, where, block, place, ocr=grid.ocr))
@@ -79,7 +93,7 @@ def _traits(grid: Grid, lines: list[Line], figures: Figures, setting: Setting) -
         per_share_rows=any(hints_of(line.label).per_share for line in lines),
         per_share_columns=any(hints_of(tidy_label(column), True).per_share for column in grid.columns),
         of_awards=bool(_AWARDS.search(setting.title)),
-        of_things=hints_of(grid.stub).counts or bool(_THINGS.search(setting.title)),
+        of_things=hints_of(grid.stub).counts or counts_things(setting.title),
     )
 
 
@@ -89,13 +103,32 @@ def _percentages(grid: Grid, lines: list[Line], figures: Figures, setting: Setti
     everywhere = announced and not any(figure and figure.currency for row in figures for figure in row)
     places = dict.fromkeys(_under_percent_totals(lines, figures), 0.01)
     above: dict[int, float] = {}
+    seen: dict[int, list[Figure]] = defaultdict(list)
+    drivers = _drivers_of_growth(grid, figures)
     for line, row in zip(lines, figures, strict=True):
         for cell, figure in zip(line.row.cells, row, strict=True):
             if figure and (figure.mark or not figure.nil):
-                above[cell.column] = _scale_of_run(above.get(cell.column), figure, line, row)
-            if everywhere or above.get(cell.column):
+                stands_apart = _stands_apart(figure, seen[cell.column][-2:]) and not hints_of(line.label).rate
+                above[cell.column] = 0.0 if stands_apart else _scale_of_run(above.get(cell.column), figure, line, row)
+                seen[cell.column].append(figure)
+            if everywhere or above.get(cell.column) or cell.column in drivers:
                 places[line.number, cell.column] = above.get(cell.column) or 0.01
     return places
+
+
+def _stands_apart(figure: Figure, before: list[Figure]) -> bool:
+    """Where each percentage has its own sign, a figure with no sign and other decimals is something else."""
+    signed_alike = len(before) > 1 and all(other.mark == "%" and not other.nil for other in before)
+    return signed_alike and not figure.mark and all(other.decimals != figure.decimals for other in before)
+
+
+def _drivers_of_growth(grid: Grid, figures: Figures) -> set[int]:
+    """The columns that split a growth rate into points of price, volume and currency, and print no sign."""
+    cells = [figure for row in figures for figure in row if figure]
+    has_amounts = any(figure.currency or (not figure.mark and abs(figure.number) >= 100) for figure in cells)
+    if has_amounts or not any(figure.mark == "%" for figure in cells) or not any(map(_GROWTH.search, grid.columns)):
+        return set()
+    return {at for at, column in enumerate(grid.columns) if _DRIVER.search(column)}
 
 
 def _scale_of_run(above: float | None, figure: Figure, line: Line, row: list[Figure | None]) -> float:

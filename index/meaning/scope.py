@@ -8,6 +8,7 @@ from index.meaning.figures import parse_figure
 from index.meaning.outline import ITEM, Placed
 from index.meaning.periods import read_when
 from index.meaning.scales import Stated, stated_scale
+from index.meaning.units import counts_things
 
 NEARBY_PAGES = 1
 PROSE_SAMPLE = 150  # blocks after a statement of scale, in which to see whether prose relies on it
@@ -23,6 +24,7 @@ _BLANKET = re.compile(
 )
 _FOOTNOTED = re.compile(r"(?:\(?\w\) )?(?:[\w ]{0,30} are )?([Ii]n (?:thousands|millions|billions))[.,]")
 _SIGNED = re.compile(r"[$£€¥₹]")
+_MONEY_OR_SHARES = re.compile(r"[$£€¥₹]|\b(?:shares?|stock|options?|awards?|units|costs?|salar|sales|revenue)", re.I)
 
 
 def scales_of(placed: list[Placed], decimal_comma: bool) -> list[Stated]:
@@ -50,6 +52,9 @@ def scales_of(placed: list[Placed], decimal_comma: bool) -> list[Stated]:
         in_columns = any(stated_scale(column).money for column in block.columns)
         by_row = bool(block.rows[0].cells and stated_scale(block.rows[0].label).money) and not blanket.money
         if not (stated.money or in_columns or by_row):
+            if _holds_counts(block, entry.title):
+                scales.append(stated)
+                continue
             nearby = last if block.page - last_page <= NEARBY_PAGES else Stated()
             if entry.follows and not entry.introduction and _alike(block, entry.follows):
                 borrowed = last
@@ -85,6 +90,12 @@ def _own_scale(table: Placed, following: list[Placed]) -> Stated:
         if footnote := _FOOTNOTED.match(entry.block.text):
             stated = stated.over(stated_scale(footnote[1]))
     return stated
+
+
+def _holds_counts(grid: Grid, title: str) -> bool:
+    """People and sites are counted in full, whatever the scale of the tables around them."""
+    words = " ".join([title, grid.stub, *grid.columns, *(row.label for row in grid.rows)])
+    return counts_things(title) and not _is_signed(grid) and not _MONEY_OR_SHARES.search(words)
 
 
 def _is_signed(grid: Grid) -> bool:

@@ -7,10 +7,12 @@ from index.meaning.sections import Line, names_period
 from index.report import Statement
 
 FEWEST_MOVEMENTS = 3  # rows under the last balance; fewer are memo lines for the same date
+FEWEST_SCHEDULED_YEARS = 4  # as columns; with fewer, a dated total is one year of a comparison
 DAYS_PER_MONTH = 30.44
 _BALANCE = re.compile(
     r"(?:\w+ ){0,2}?(?:balances?|outstanding|(?:non-?|un)vested|exercisable|solde|situation|equity|amount|value)\b"
-    r".{0,40}\d{4}|(?:as )?(?:at|of|on|au) .{0,24}\d{4}|.{0,80} (?:at|as of) \w+\.? \w+ ?,? \d{4}$",
+    r".{0,40}\d{4}|(?:as )?(?:at|of|on|au) .{0,24}\d{4}|.{0,80} (?:at|as of) \w+\.? \w+ ?,? \d{4}$"
+    r"|[a-z ]{3,30}[-–—] ?(?:[a-z]+\.? \d\d? ?,|\d\d? [a-z]+) \d{4}$",
     re.IGNORECASE,
 )
 _FOR_YEAR = re.compile(
@@ -18,6 +20,7 @@ _FOR_YEAR = re.compile(
 )
 _PREVIOUS = re.compile(r"(?:previous|prior|last) (?:year|period)$|précédent$|\bn-1$", re.IGNORECASE)
 _CHANGE = re.compile(r"change|varian|increase|decrease|growth|∆|Δ|\bvs\b|versus", re.IGNORECASE)
+_COMPARED = re.compile(r"(?:fiscal )?(\d{4}) (?:compared (?:to|with)|vs\.?|versus) (?:fiscal )?(\d{4})", re.IGNORECASE)
 _SHARE_OF = re.compile(r"(?:%|percent(?:age)?) of\b", re.IGNORECASE)
 
 
@@ -36,12 +39,22 @@ def cell_when(column: When, row: When, table: When, statement: Statement | None)
     return when
 
 
+def dated_quarter(column: When, row: When, table: When, calendar: Calendar) -> When | None:
+    """ "Quarter ended September 30" over "Fiscal 2024" may be in calendar 2023."""
+    is_quarter = (column.months or table.months) == 3 and row.months in (None, 12)
+    if not (is_quarter and column.month and row.year and calendar.known) or column.year or row.month:
+        return None
+    dated = (column._replace(year=row.year + shift, months=3, flow=True) for shift in (0, -1, 1))
+    return next((when for when in dated if (end := end_date(when)) and calendar.place(end)[0] == row.year), None)
+
+
 def column_whens(columns: list[str], table: When, calendar: Calendar) -> list[When]:
     """What a column's header leaves to its neighbours: "previous year", "change", or the quarter of a bare year."""
     whens = [read_when(column, True) for column in columns]
     years = sorted({when.year for when in whens if when.year})
     current = next((when for when in (*whens, table) if when.year), When())
     completed: list[When] = []
+    totals = [column for column in columns if "total" in column.lower()]
     for column, when in zip(columns, whens, strict=True):
         if _CHANGE.search(column):  # belongs to the later of the two periods
             named = [int(year) for year in re.findall(r"\b(?:19|20)\d\d\b", column)]
@@ -49,6 +62,8 @@ def column_whens(columns: list[str], table: When, calendar: Calendar) -> list[Wh
                 when = when._replace(year=max(named))
             elif not named:
                 when = when.over(_later_compared(len(completed), columns, whens))
+        elif totals == [column] and len(years) >= FEWEST_SCHEDULED_YEARS and when == When(years[-1]):
+            when = When()  # a schedule's total is of no one year
         elif not when.year and completed and _SHARE_OF.search(column):
             when = when.over(completed[-1])
         elif not any(when) and not table.year and len(set(filter(any, whens))) == 1 and whens[0].month:
@@ -82,6 +97,8 @@ def row_whens(lines: list[Line], statement: Statement | None) -> list[When]:
         for name in line.sections:
             if names_period(name) or _BALANCE.match(name) or read_when(name).flow:
                 when = read_when(name).over(when)
+            elif compared := _COMPARED.fullmatch(name):
+                when = When(max(map(int, compared.groups())), flow=True)
         if _BALANCE.match(line.label) and read_when(line.label).year and " due " not in line.label:
             when = read_when(line.label)._replace(months=0, flow=False)
             balances.append(at)

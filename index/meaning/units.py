@@ -9,7 +9,9 @@ from index.meaning.scales import Stated, resolve_currency, stated_scale
 from index.report import NUMBER, PER_SHARE, RATIO, SHARES
 
 _EXCEPTIONS = re.compile(r"\bexcept\b[^)]*")
-_PERCENT = re.compile(r"(?<![\d.])(?<!\d )%|\bpercent(?:age)?s?\b(?! of completion|-of)|\bper cent\b|\bpct\b")
+_PERCENT = re.compile(
+    r"(?<![\d.])(?<!\d )%|\b(?:19|20)\d\d %|\bpercent(?:age)?s?\b(?! of completion|-of)|\bper cent\b|\bpct\b"
+)
 _BASIS_POINTS = re.compile(r"(?<!\d )\b(?:bps|basis points)\b")
 _RATE = re.compile(r"\b(?:margins?|rates?|yields?|growth|return on|volatility|ratios?|roe|roa|roic|mix|taux)\b")
 PER_SHARE_WORDS = re.compile(
@@ -36,11 +38,22 @@ _AMOUNT = re.compile(
 _COUNT = re.compile(
     r"\b(?:number|no\.|#) of\b|\bheadcount\b|^(?:total |full-time |part-time )*(?:employees|stores|branches)$"
     r"|^(?:total |paid |active |average |monthly |daily )+(?:members|cardholders|subscribers|users)$"
-    r"|\((?:in )?(?:years|days|months|times)\)|\bin (?:years|days|months)\b|\b(?:contractual|expected|remaining"
-    r"|useful) "
-    r"(?:life|lives|term)\b|\bsquare f(?:ee|oo)t|\bstore count|^days\b|\b(?:gallons|tons|tonnes|barrels|[km]wh"
-    r"|acres)\b|(?:^|\d )(?:number|no\.)$|\bsq\.? ?f"
+    r"|\bsquare f(?:ee|oo)t|\bstore count|\b(?:gallons|tons|tonnes|barrels|[km]wh|acres)\b"
+    r"|(?:^|\d )(?:number|no\.)$|\bsq\.? ?f|\b(?:employee|staff) numbers\b|\bfull[ -]time equivalents?\b"
+    r"|^(?:total |average )*(?:employees|stores|restaurants|branches),? (?:at|open|\(|end of)"
 )
+_LENGTH_OR_MULTIPLE = re.compile(
+    r"\((?:in )?(?:years|yrs|days|months|times)\)|\bin (?:years|days|months)\b(?! \d| end)|^days\b|^age$"
+    r"|\b(?:contractual|expected|remaining|useful|average) (?:life|lives|(?:lease )?term)\b(?! debt| loan)"
+    r"|^(?:average )?life expectanc|^ratio of\b|\bratio$"
+)
+# Not "per store" or "per employee", which are large enough to be given in the table's thousands.
+_PER_THING = re.compile(
+    r"\bper (?:[\w-]+ ){0,2}?(?:room|night|square f\w+|sq|barrel|bbl|boe|mcfe?|mmbtu|[km]wh|gallon|litre|liter"
+    r"|ton|tonne|ounce|oz|pound|lb|case|user|subscriber|member|customer|passenger|mile|order|transaction|visit|hour)\b"
+    r"|\baverage (?:daily (?:room )?rate|room rate|selling price|ticket|check|fare|order value)\b|\b(?:revpar|arpu)\b"
+)
+_THINGS = re.compile(r"\b(?:number of|square f|headcount|staff numbers|volumes? (?:was|were|by))", re.IGNORECASE)
 _CENTS = re.compile(r"\b(cents|pence)\b|\((p|c|¢)\)|(?:^| )(p|¢)$")
 PER_SHARE_DECIMALS = 2  # amounts in millions are printed with one decimal at most, amounts per share with two
 LARGEST_PER_SHARE = 10_000  # unless its own row says so
@@ -60,6 +73,8 @@ class Hints(NamedTuple):
     shares: bool
     of_shares: bool  # shares are what it is about, in number or in money
     counts: bool  # things, or lengths of time
+    never_scaled: bool  # a length of time or a multiple
+    per_thing: bool  # money for each room, barrel or user
     bare_number: bool  # a count that does not say of what
     cents: str  # the currency whose hundredths they are
 
@@ -71,10 +86,12 @@ def hints_of(label: str, column: bool = False) -> Hints:
     shares = bool(_SHARES.search(text)) and not re.search(
         r"\d,\d{3}|\b[1-9]\d\d\b|par value|\bvalue of\b|\bcost\b|repurchases|proceeds|payments?\b", text[:200]
     )
+    never_scaled = bool(_LENGTH_OR_MULTIPLE.search(text))
+    counts = never_scaled or bool(_COUNT.search(text))
     if column and re.search(r"[$£€]", text):
         shares = False
     elif column and not shares:
-        shares = bool(_SHARES_COLUMN.search(text)) and not (per_share or _AMOUNT.search(text) or _COUNT.search(text))
+        shares = bool(_SHARES_COLUMN.search(text)) and not (per_share or _AMOUNT.search(text) or counts)
     if per_share and shares:
         shares = not re.search(
             r"\b(?:income|earnings|loss|profit|dividends?|value|price)\)? per (?:\w+ )?weighted", text
@@ -88,7 +105,9 @@ def hints_of(label: str, column: bool = False) -> Hints:
         vague=per_share and not re.search(r"\bper\b|[ed]ps|/", text),
         shares=shares,
         of_shares=bool(_OF_SHARES.search(text)),
-        counts=not shares and bool(_COUNT.search(text)),
+        counts=counts and not shares,
+        never_scaled=never_scaled and not shares,
+        per_thing=bool(_PER_THING.search(text)),
         bare_number=bool(re.search(r"\b(?:number|no\.)(?! of)", text)),
         cents=CENT_MARKS[(cents[1] or cents[2] or cents[3]).removesuffix("s")] if cents else "",
     )
@@ -120,6 +139,11 @@ class Surroundings(NamedTuple):
     signed: bool  # a currency sign is printed on its row
 
 
+def counts_things(title: str) -> bool:
+    """Whether a table's title says that it holds something other than money."""
+    return bool(_THINGS.search(title))
+
+
 def measure(figure: Figure, around: Surroundings) -> tuple[str, float]:
     """A cell's unit and scale."""
     row, column, section, table = around[:4]
@@ -137,6 +161,10 @@ def measure(figure: Figure, around: Surroundings) -> tuple[str, float]:
     own = SCALE_WORDS.get(figure.mark)
     if not figure.currency and _column_or_row_counts_shares(around):
         return SHARES, own or _share_scale(figure, local, table.stated)
+    if not (figure.currency or own) and _is_never_scaled(figure, around):
+        return NUMBER, 1.0
+    if not (own or row.stated.money) and _is_per_thing(figure, around):
+        return currency, 0.01 if row.cents or column.cents else 1.0
     if not figure.currency and column.counts:
         return NUMBER, own or column.stated.money or _count_scale(figure, table)
     fine = figure.decimals >= PER_SHARE_DECIMALS
@@ -145,8 +173,9 @@ def measure(figure: Figure, around: Surroundings) -> tuple[str, float]:
     if not figure.currency and not around.signed:
         if section.shares and not row.stated.currency:
             return SHARES, own or _share_scale(figure, local, table.stated)
-        if row.counts or section.counts:
-            return NUMBER, own or local.money or _count_scale(figure, table)
+        if (row.counts and not row.never_scaled) or (section.counts and not section.never_scaled):
+            meant = row.stated.over(section.stated) if column.stated.currency else local  # "£000" is for the money
+            return NUMBER, own or meant.money or _count_scale(figure, table)
         if row.rate and fine:
             return NUMBER, 1.0
     if fine and table.coarse and not own and not local.money and abs(figure.number) < LARGEST_BARE_PERCENT:
@@ -161,9 +190,21 @@ def _bare_percent(figure: Figure, around: Surroundings) -> float:
         return 0.0
     if around.column.percent and not around.column.stated.money:
         return around.column.percent
-    if around.percent and not (around.row.counts or around.row.stated.money):
+    is_count = around.row.counts and not around.row.rate
+    if around.percent and not (is_count or around.row.per_thing or around.row.stated.money):
         return around.percent
     return 0.0 if around.signed else around.row.percent or around.section.percent
+
+
+def _is_never_scaled(figure: Figure, around: Surroundings) -> bool:
+    by_row = not around.signed and (around.row.never_scaled or around.section.never_scaled)
+    return (around.column.never_scaled or by_row) and abs(figure.number) < LARGEST_BARE_PERCENT
+
+
+def _is_per_thing(figure: Figure, around: Surroundings) -> bool:
+    row, column, section, table = around[:4]
+    is_money = around.signed or (table.money and not row.counts)
+    return is_money and any(hints.per_thing and not hints.stated.money for hints in (row, column, section))
 
 
 def _is_per_share(figure: Figure, around: Surroundings, fine: bool) -> bool:

@@ -10,6 +10,7 @@ from index.pdf.paragraphs import read_paragraphs
 from index.pdf.regions import split_regions
 from index.pdf.tables import find_tables
 from index.pdf.words import Sheet, TextLayer
+from index.pdf.wrapped import join_wrapped_figures
 
 
 def read_page(document: pypdfium2.PdfDocument, number: int) -> list[Block] | None:
@@ -36,7 +37,7 @@ def read_page(document: pypdfium2.PdfDocument, number: int) -> list[Block] | Non
 def read_sheet(sheet: Sheet, page: int) -> list[Block]:
     """In reading order."""
     blocks: list[Block] = []
-    for lines in split_regions(group_lines(without_markers(sheet.words))):
+    for lines in split_regions(join_wrapped_figures(group_lines(without_markers(sheet.words)))):
         margins = min(line.left for line in lines), max(line.right for line in lines)
         done = 0
         for table in find_tables(lines, page, sheet):
