@@ -13,7 +13,8 @@ from assistant.catalogue.merging import TELLING_DIGITS, merge_across_reports, me
 from assistant.catalogue.prose_lines import prose_lines
 from assistant.catalogue.retrieval import WordIndex, said_words
 from assistant.catalogue.short_names import ShortNames
-from assistant.catalogue.table_lines import table_lines, without_period
+from assistant.catalogue.table_labels import without_period
+from assistant.catalogue.table_lines import table_lines
 from assistant.glossary import Glossary, Term, load_glossary
 from assistant.language.names import Names
 from assistant.language.spelling import Speller
