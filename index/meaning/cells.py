@@ -60,6 +60,7 @@ def cell_facts(grid: Grid, block: int, setting: Setting) -> list[Fact]:
     percentages = _percentages(grid, lines, figures, setting)
     signs = [any(figure and figure.currency for figure in row) for row in figures]
     first_signed = lines[signs.index(True)].number if any(signs) and not setting.statement else 0
+    of_years = {at for at, column in enumerate(columns) if _OF_YEARS.search(column) and not _has_amounts(grid, at)}
     facts = []
     for line, row, signed, row_when in zip(lines, figures, signs, row_whens(lines, setting.statement), strict=True):
         section, marker = SECTION_JOINER.join(line.sections), marker_of(line.row)
@@ -70,14 +71,18 @@ def cell_facts(grid: Grid, block: int, setting: Setting) -> list[Fact]:
             place = (line.number, at)
             hints = row_hints, column_hints[at], section_hints
             around = Surroundings(*hints, traits, percentages.get(place, 0.0), line.number < first_signed, signed)
-            names_year = is_year(printed) and _OF_YEARS.search(columns[at])
-            unit, scale = (NUMBER, 1.0) if names_year else measure(figure, around)
+            unit, scale = (NUMBER, 1.0) if at in of_years and is_year(printed) else measure(figure, around)
             when = dated_quarter(whens[at], row_when, table_when, setting.calendar)
             period = setting.calendar.period(when or cell_when(whens[at], row_when, table_when, setting.statement))
             labels, where = Labels(line.label, columns[at], section, marker), Location(grid.page, bbox)
             value = scaled(figure.number, scale)
             facts.append(Fact("cell", value, printed, scale, unit, period, labels, where, block, place, ocr=grid.ocr))
     return _without_false_totals(facts, lines)
+
+
+def _has_amounts(grid: Grid, column: int) -> bool:
+    texts = (cell.text for row in grid.rows for cell in row.cells if cell.column == column and not is_year(cell.text))
+    return any(figure and not figure.nil for figure in map(parse_figure, texts))
 
 
 def _traits(grid: Grid, lines: list[Line], figures: Figures, setting: Setting) -> Traits:

@@ -115,3 +115,8 @@ def test_a_figure_in_a_rows_label_is_a_fact_if_its_scale_is_certain(page, label,
 def test_digits_that_wrap_onto_the_next_line_are_one_figure(page):
     page.table(YEARS, ("Loans", "200,000,000", "300,000,000"), ("Total", "222,719,", "333,786,4"), ("", "450", "10"))
     assert [fact.printed for fact in cells(page.read(), "Total")] == ["222,719,450", "333,786,410"]
+
+
+def test_an_amount_due_that_looks_like_a_year_is_scaled(page):
+    page.table(("(In thousands)", "Payments due"), ("Leases", "$ 410"), ("Loans", "380"), ("Other", "1967"))
+    assert values(page.read(), "Other") == [1_967_000]
