@@ -118,5 +118,5 @@ def test_digits_that_wrap_onto_the_next_line_are_one_figure(page):
 
 
 def test_an_amount_due_that_looks_like_a_year_is_scaled(page):
-    page.table(("(In thousands)", "Payments due"), ("Leases", "$ 410"), ("Loans", "380"), ("Other", "1967"))
-    assert values(page.read(), "Other") == [1_967_000]
+    page.table(("(In thousands)", "Total", "Payments due"), ("Leases", "$ 820", "$ 410"), ("Other", "2400", "1967"))
+    assert values(page.read(), "Other") == [2_400_000, 1_967_000]
