@@ -6,6 +6,7 @@ torch and sentence-transformers takes longer than reading a report.
 
 import threading
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any
 
@@ -31,12 +32,12 @@ def _load() -> tuple[Any, Any]:
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     tokenizer.no_padding()
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # the other cores are reading pages
+    options.intra_op_num_threads = 1
     options.log_severity_level = 3
     return tokenizer, onnxruntime.InferenceSession(folder / SEARCH_WEIGHTS, options, ["CPUExecutionProvider"])
 
 
-def encode(texts: Sequence[str], most_tokens: int = LABEL_TOKENS) -> Vectors:
+def encode(texts: Sequence[str], most_tokens: int = LABEL_TOKENS, threads: int = 1) -> Vectors:
     """A unit vector for each text."""
     with _LOADING:
         tokenizer, session = _load()
@@ -46,8 +47,10 @@ def encode(texts: Sequence[str], most_tokens: int = LABEL_TOKENS) -> Vectors:
         kept = (*ids[:-1][: most_tokens - 1], ids[-1])
         by_length.setdefault(len(kept), {}).setdefault(kept, []).append(at)
     vectors = np.zeros((len(texts), DIMENSIONS), np.float32)
-    for length, places in by_length.items():  # texts of one length need no padding
-        distinct, size = list(places), max(1, BATCH_TOKENS // length)
+
+    def encode_all(length: int) -> None:
+        """Texts of one length need no padding."""
+        distinct, size = list(by_length[length]), max(1, BATCH_TOKENS // length)
         for start in range(0, len(distinct), size):
             batch = distinct[start : start + size]
             tokens = np.array(batch, np.int64)
@@ -57,6 +60,9 @@ def encode(texts: Sequence[str], most_tokens: int = LABEL_TOKENS) -> Vectors:
                 "token_type_ids": np.zeros_like(tokens),
             }
             for kept, vector in zip(batch, session.run(None, inputs)[0].mean(axis=1), strict=True):
-                vectors[places[kept]] = vector
+                vectors[by_length[length][kept]] = vector
+
+    with ThreadPoolExecutor(threads) as pool:
+        list((pool.map if threads > 1 else map)(encode_all, sorted(by_length, reverse=True)))
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     return vectors

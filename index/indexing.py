@@ -1,6 +1,7 @@
 """A PDF to all that a library keeps of it: the report, and the embeddings that search needs."""
 
 import json
+import os
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -17,7 +18,8 @@ if TYPE_CHECKING:
     from index.encoder import Vectors
 
 Searchable = Literal["figures", "headings"]
-SEARCHABLE: tuple[Searchable, ...] = ("figures", "headings")
+# The figures' gists take as long again as reading does, so they wait until a report is first asked about.
+SEARCHABLE: tuple[Searchable, ...] = ("headings",)
 LENGTH_TOLERANCE = 0.01  # of a unit vector kept in 16 bits
 
 
@@ -62,11 +64,11 @@ def embed(report: Report, kind: Searchable) -> Embedded:
     from index.encoder import LABEL_TOKENS, encode
 
     if kind == "figures":
-        texts, tokens = gists_in(report), GIST_TOKENS
+        texts, tokens, threads = gists_in(report), GIST_TOKENS, os.cpu_count() or 1
     else:
         texts = list(dict.fromkeys(passage.headings[-1] for passage in report.passages if passage.headings))
-        tokens = LABEL_TOKENS
-    return Embedded(json.dumps(texts), encode(texts, tokens).astype("<f2").tobytes())
+        tokens, threads = LABEL_TOKENS, 1  # the other cores are reading pages
+    return Embedded(json.dumps(texts), encode(texts, tokens, threads).astype("<f2").tobytes())
 
 
 class LocalReader:

@@ -86,7 +86,7 @@ _label_indexes = SizedCache[_Nearest](CACHED_LABELS, lambda index: index.size)
 _passage_indexes = SizedCache[_Passages](CACHED_PASSAGES, lambda index: index.size)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def query_vector(query: str) -> Vectors:
     vector: Vectors = encode([query], QUERY_TOKENS)[0]
     return vector

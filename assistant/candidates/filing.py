@@ -4,12 +4,13 @@ import math
 import re
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, islice
 from weakref import WeakKeyDictionary
 
 from assistant.candidates.common import UNLABELLED, constant_candidate, meaning_of, value_traits
 from assistant.candidates.lines import Found, clues_in, find_lines
 from assistant.candidates.periods import PeriodTraits, periods_in_reach
-from assistant.candidates.ranking import Ask, ranker_of
+from assistant.candidates.ranking import Ask, ranker_of, terms_near
 from assistant.candidates.situation import Candidate, Mode, Situation, Traits, Wording
 from assistant.candidates.wordings import gist_vectors, line_wording
 from assistant.catalogue.calculator import Calculator
@@ -39,7 +40,7 @@ RESULT_WORDS = 12  # label an earlier result; about as many as a long row has
 UNSAID = (0, 1, 2, 3, 4, 6, 9, 12, 52, 365)  # as in "was it positive?", "the rest", "twice", "annualised" and "per day"
 AS_REPORTED = frozenset(("reports", "reported", "disclosed", "discloses"))
 EVERY_COMPANY = re.compile(
-    r"\b(?:both|companies|(?:which|each) (?:company|firm))\b"
+    r"\b(?:both|each|either|companies|other one|which (?:company|firm))\b"
     r"|\b(?:who|whose|which one)\b.*\b(?:more|less|most|least|(?:high|low|larg|small|bigg|great|bett)(?:er|est))\b"
 )
 _wordings: WeakKeyDictionary[Line, Wording] = WeakKeyDictionary()
@@ -66,7 +67,7 @@ class FilingCandidates:
     def in_question(self, text: str, turns: Sequence[Turn]) -> list[str]:
         """The companies named, then those in focus. Empty if there are several and nothing says which is meant."""
         named = list(dict.fromkeys(filter(None, self.companies.names.find(split_words(text)))))
-        latest = next(filter(None, map(subjects, reversed(turns))), [])
+        latest = chain.from_iterable(islice(filter(None, map(subjects, reversed(turns))), FOCUS_TURNS))
         known = [*named, *(owner.catalogue.company for each in latest if (owner := self.companies.owner(each.line)))]
         only = list(self.companies.reports) if len(self.companies.reports) == 1 else []
         if not named and len(self.companies.reports) <= MOST_COMPANIES and EVERY_COMPANY.search(text.lower()):
@@ -79,7 +80,7 @@ class FilingCandidates:
             catalogue = self.companies.calculator(name).catalogue
             catalogue.speller(shared_lexicon())
             _ = catalogue.index, catalogue.period_ends, catalogue.segment_names, catalogue.short_names
-            ranker_of(catalogue, self._search)
+            ranker_of(catalogue, self._search), terms_near((), self.companies.glossary)
 
     def situation(self, texts: Sequence[str], turns: Sequence[Turn], names: Sequence[str]) -> Situation:
         """`texts` are the earlier questions and the new one, less any definitions; `names` are the companies."""
@@ -106,7 +107,8 @@ class FilingCandidates:
             if calculator is calculators[0]:
                 candidates += self._results(questions, turns, reach)
         candidates = _without_future_gaps(candidates, question, calculators[0].catalogue.latest, in_focus)
-        candidates += [*_stated(question), *(replace(constant_candidate(n), meaning=stated_meaning(n)) for n in UNSAID)]
+        candidates += _stated(questions)
+        candidates += (replace(constant_candidate(number), meaning=stated_meaning(number)) for number in UNSAID)
         meanings = (tuple(meaning_of_figure(self.companies.figure(*f), f) for f in figures) for figures in used)
         return Situation(
             questions, tuple(candidates), tuple(t.move for t in turns), tuple(meanings), named, Mode.FILINGS
@@ -206,7 +208,8 @@ def _line_candidates(
     figures: dict[When | None, Expression | None] = {when: calculator.figure(line, when) for when in reach}
     default = next(when for when, traits in reach.items() if "default" in traits)
     own = line_default(line, default, calculator)
-    others = line.whens[:MOST_OTHER_PERIODS] if line.prose or line in ask.focus[:1] else ()
+    others = line.whens[:MOST_OTHER_PERIODS] if line.prose or line in ask.focus[:1] else []
+    others += [default.to_date()] if found.likely and line.at(default.to_date()) and not line.is_balance else []
     figures |= {when: calculator.figure(line, when) for when in (own, *others, *[None] * (None in line.cells))}
     if line.consolidated and unit_kind(line.unit) == "money" and not AS_REPORTED.isdisjoint(question.words):
         # The company's own EBITDA, however it defines it.
@@ -252,9 +255,10 @@ def _candidate(expression: Expression | None, figure: Figure, wording: Wording, 
     return Candidate(expression, value, meaning, wording, traits, figure.when, figure.line, (table, -1, -1))
 
 
-def _stated(question: Question) -> Iterator[Candidate]:
-    for number in question.amounts:
-        traits = {"stated": 1, "ratio": number.unit == RATIO, **value_traits(number.value)}
-        yield Candidate(
-            Operand(number.value, number.unit), number.value, stated_meaning(number.value), UNLABELLED, traits
-        )
+def _stated(questions: Sequence[Question]) -> Iterator[Candidate]:
+    """Those of the latest turns too, for "and at that price?"."""
+    for age, question in enumerate(questions[: -FOCUS_TURNS - 2 : -1]):
+        for place, number in enumerate(question.amounts):
+            traits = {"stated": 1, "ratio": number.unit == RATIO, "stated earlier": age, f"rank {place}": 1}
+            operand, meaning = Operand(number.value, number.unit), stated_meaning(number.value)
+            yield Candidate(operand, number.value, meaning, UNLABELLED, traits | {**value_traits(number.value)})

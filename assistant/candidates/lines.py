@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from assistant.candidates.ranking import COSINE_GAIN, Ask, Ranker, ranker_of
+from assistant.candidates.ranking import COSINE_GAIN, Ask, Ranker, ranker_of, terms_near
 from assistant.catalogue.calculator import ENDING_VARIANT, Calculator
 from assistant.catalogue.catalogue import Catalogue
 from assistant.catalogue.keys import company_in
@@ -15,9 +15,10 @@ from assistant.compose import value_of
 from assistant.glossary.formula import references
 from assistant.language.question import Question
 from assistant.language.words import content_words, is_content, stem, stems
+from index.report import RATIO
 from index.search import Search
 
-MOST_RANKED = 30  # lines; more add little recall, and each costs time
+MOST_RANKED = 34  # lines; more add little recall, and each costs time
 # The lines kept from each round of `WordIndex.best`. Later rounds serve a question's second and third subjects.
 TABLE_ROUNDS, PROSE_ROUNDS, TERM_ROUNDS = (3, 4, 2), (2, 1), (3, 1)
 COMPANY_WEIGHT = 0.5  # a company's name may be part of a label, as in a brand's sales
@@ -25,7 +26,8 @@ WHOLE_PERCENT_ROUNDING = 0.005  # the most that printing a ratio in whole percen
 FOCUS_WEIGHT = 0.6  # of the words of the line in focus, beside those of the question
 MOST_SCOPES = 3  # each one multiplies the candidates by the number of terms
 SCOPE_NAMED = 0.5  # the share of a segment's words that names it, since people shorten long names
-STAPLES = ("revenue", "net_income")  # needed without being named: a margin is on sales, and "did they make money?"
+# Needed without being named: a margin is on sales, and "did they make money?" is about income.
+STAPLES = ("revenue", "operating_income", "net_income")
 LIKELY_RANKS = 2
 TOLD = ("like words", "words in the block", "meaning", "meaning of the setting", "near page", "like the focus")
 SURE_SHARE = 0.9  # lines that score this near the best are worth declining on when they lack a period
@@ -60,15 +62,18 @@ def find_lines(ask: Ask, calculator: Calculator, search: Search) -> dict[Line, F
     if ranker := ranker_of(catalogue, search):
         _add_ranked(found, ranker, ask, catalogue.lines)
     narrowed = _narrowed_scope(question, focus, catalogue)
-    passed_over = {*_passed_over(question, calculator), *(line for line in found if narrowed in line.scopes)}
+    for line in {*_passed_over(question, calculator), *(line for line in found if narrowed in line.scopes)} & {*found}:
+        found[line].traits["passed over"] = 1
+    named = (calculator.term_line(key) for key in set(question.terms) - {""})
+    rounded = {twin for whole in named if whole.unit == RATIO for twin in _rounded_twins(whole, calculator)}
     # A sentence that just repeats a statement's item does so rounded.
     stated = {line.term for line in found if line.consolidated and line.statement}
-    passed_over |= {
+    rounded |= {
         line
         for line in found
         if line.prose and line.rank is not None and line.term in stated and not line.is_forecast and not line.column
     }
-    return {line: entry for line, entry in found.items() if line not in passed_over}
+    return {line: entry for line, entry in found.items() if line not in rounded}
 
 
 def _add_ranked(found: dict[Line, Found], ranker: Ranker, ask: Ask, lines: Sequence[Line]) -> None:
@@ -118,8 +123,6 @@ def _passed_over(question: Question, calculator: Calculator) -> Iterator[Line]:
     for key in set(question.terms) - {""}:
         said = tuple(w for w, term in zip(question.words, question.terms, strict=True) if term == key and is_content(w))
         whole, term = calculator.term_line(key), calculator.glossary.terms[key]
-        if term.unit == "ratio":
-            yield from _rounded_twins(whole, calculator)
         parts = set(references(term.formulas[0])) if term.written else set()
         if len(parts) > 1 and parts <= set(question.terms):  # they only spell the metric out
             yield from map(calculator.term_line, parts)
@@ -141,6 +144,7 @@ def _lines_for_terms(
     near = [line.term for each in rounds for line, _ in term_index(calculator.glossary).best(each, TERM_ROUNDS)]
     loose = {stem(clue.word) for clue in clues if not clue.term}
     near = [key for key in near if not loose.isdisjoint(map(stem, said_words(calculator.glossary.terms[key])))]
+    near += terms_near(clues, calculator.glossary)
     wanted = dict.fromkeys((*named, *(line.term for line in focus), *near, *_implied_terms(question, focus)))
     terms = [term for term in wanted if term in calculator.glossary.terms]
     scopes = [

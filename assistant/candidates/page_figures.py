@@ -4,10 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
-
 from assistant.candidates.common import meaning_of, value_traits
 from assistant.candidates.situation import Candidate, Traits, Wording
+from assistant.candidates.wordings import with_term
 from assistant.catalogue.prose_lines import LINKS
 from assistant.catalogue.sentences import neighbours, prose_words
 from assistant.expression import fact_operand
@@ -32,7 +31,7 @@ class PageFigures:
         self._rows, self._columns = (sorted({fact.place[axis] for fact in self._cells}) for axis in (0, 1))
         self._wordings: dict[Fact, Wording] = {}
         texts = gists_in(report)
-        self._gists = dict(zip(texts, encode(texts, GIST_TOKENS).astype(np.float16), strict=True))
+        self._gists = dict(zip(texts, encode(texts, GIST_TOKENS), strict=True))
         self._sentences: dict[int, list[Fact]] = defaultdict(list)
         for fact in report.facts:
             if fact.kind == "prose":
@@ -50,9 +49,9 @@ class PageFigures:
         if printed < 0:
             values["unsigned"] = -values[""]
         is_cell, when = fact.kind == "cell", When(fact.period.year) if fact.period else None
-        gist = np.array([self._gists[text] for text in gist_of(self._report, fact)])
-        wording = replace(self._cell_wording(fact) if is_cell else self._prose_wording(fact), gist=gist)
-        self._wordings[fact] = wording
+        wording = self._cell_wording(fact) if is_cell else self._prose_wording(fact)
+        gist = with_term((self._gists[text] for text in gist_of(self._report, fact)), wording.term)
+        wording = self._wordings[fact] = replace(wording, gist=gist)
         shared = {**self._traits(fact), **(self._cell_traits(fact) if is_cell else self._prose_traits(fact))}
         line = f"{fact.kind} {fact.block} {fact.place[0] if is_cell else 0}"
         place = (fact.kind, *(fact.place if is_cell else (-1, -1)))

@@ -8,9 +8,11 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from assistant.catalogue.calculator import ENDING_VARIANT
 from assistant.catalogue.catalogue import Catalogue
 from assistant.catalogue.line import Line, unit_kind
 from assistant.catalogue.retrieval import Clue
+from assistant.glossary import Glossary
 from assistant.language.amounts import wanted_units
 from assistant.language.question import Question
 from assistant.language.words import content_words, stem
@@ -22,6 +24,7 @@ from index.gists import gist_of
 from index.search import Search, query_vector
 
 ALIKE, MOST_ALIKE = 0.35, 6  # a word's synonyms: the cosine of their static vectors, and how many
+MOST_METRICS, NEAR_METRIC = 2, 0.45  # a cosine; there is always a nearest, however unrelated
 COSINE_GAIN = 5  # brings cosines to the range of the other signs
 Signs = dict[str, NDArray[np.float32] | NDArray[np.float64] | NDArray[np.bool_]]
 
@@ -109,7 +112,7 @@ class Ranker:
     def _by_meaning(self, clues: Sequence[Clue]) -> Signs:
         if not clues:
             return {}
-        own, setting = COSINE_GAIN * (self.vectors @ query_vector(" ".join(clue.word for clue in clues))).T
+        own, setting = COSINE_GAIN * (self.vectors.reshape(-1, DIMENSIONS) @ _meaning_of(clues)).reshape(-1, 2).T
         return {"meaning": own, "meaning of the setting": setting, "meaning, in prose": own * self._standing["prose"]}
 
     def _by_focus(self, ask: Ask) -> Signs:
@@ -121,6 +124,7 @@ class Ranker:
         own, setting = COSINE_GAIN * np.einsum("lpd,pd->pl", self.vectors, self.vectors[at[0]])
         same = {"block": self._blocks, "row": self._rows, "column": self._columns, "scope": self._scopes}
         signs |= {f"same {name}": np.isin(each, each[at]) for name, each in (*same.items(), ("unit", self._units))}
+        signs["in focus"] = np.isin(np.arange(len(own)), at)
         signs["same term"] = np.isin(self._terms, [line.term for line in ask.focus if line.term])
         signs["near page"] = np.exp(-np.abs(self._pages[:, None] - self._pages[at]).min(1))
         return signs | {"like the focus": own, "like its setting": setting}
@@ -139,6 +143,23 @@ def ranker_of(catalogue: Catalogue, search: Search) -> Ranker | None:
     if catalogue.lines and catalogue not in _rankers:
         _rankers[catalogue] = Ranker(catalogue, search)
     return _rankers.get(catalogue)
+
+
+def terms_near(clues: Sequence[Clue], glossary: Glossary) -> list[str]:
+    """The glossary's metrics that are nearest in meaning. No report need print them, so they are not ranked."""
+    keys, vectors = _metric_vectors(glossary)
+    cosines = vectors @ _meaning_of(clues)
+    return [keys[at] for at in np.argsort(-cosines)[:MOST_METRICS] if cosines[at] > NEAR_METRIC] if clues else []
+
+
+@lru_cache(maxsize=32)
+def _metric_vectors(glossary: Glossary) -> tuple[list[str], Floats]:
+    metrics = [term for term in glossary.terms.values() if term.metric and not term.key.endswith(ENDING_VARIANT)]
+    return [term.key for term in metrics], np.array([query_vector(term.name) for term in metrics])
+
+
+def _meaning_of(clues: Sequence[Clue]) -> Floats:
+    return query_vector(" ".join(clue.word for clue in clues))
 
 
 def _numbered(keys: Sequence[object]) -> NDArray[np.int64]:

@@ -14,8 +14,8 @@ from assistant.when import When
 from index.encoder import DIMENSIONS
 
 Traits = Mapping[str, float]
-Gist = NDArray[np.float16]  # what a figure's own words mean, and what its setting does: two unit vectors
-NO_GIST: Gist = np.zeros((2, DIMENSIONS), np.float16)
+Gist = NDArray[np.float16]  # unit vectors for a figure's own words, its setting and its glossary term
+NO_GIST: Gist = np.zeros((3, DIMENSIONS), np.float16)
 
 
 class Mode(IntEnum):

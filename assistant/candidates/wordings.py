@@ -1,6 +1,7 @@
 """How a filing's line is described to the model."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -16,7 +17,12 @@ NEARBY_WORDS = 24  # of the paragraph, before the figure's own sentence
 
 
 def gist_vectors(own: Words, setting: Words) -> Gist:
-    return np.array([query_vector(" ".join(words)) for words in (own, setting)], np.float16)
+    return with_term([query_vector(" ".join(words)) for words in (own, setting)], "")
+
+
+def with_term(vectors: Iterable[Vectors], term: str) -> Gist:
+    """A term's vector is the same for every company, so what people call it can be learnt."""
+    return np.array([*vectors, query_vector(term.replace("_", " ")) * bool(term)], np.float16)
 
 
 def line_wording(line: Line, printed: Vectors | None) -> Wording:
@@ -42,7 +48,7 @@ def line_wording(line: Line, printed: Vectors | None) -> Wording:
     }
     labels = (line.row, line.column, line.section, line.context)
     scope = scope_key(next(iter(line.scopes), WHOLE))
-    gist = gist_vectors(line.section + line.row, line.context) if printed is None else printed.astype(np.float16)
+    gist = with_term(gist_vectors(line.section + line.row, line.context)[:2] if printed is None else printed, line.term)
     beside = neighbours(*around(*line.first)) if line.prose and line.first else ()
     return Wording(*labels, line.term, company_in(line.key), scope, traits, _nearby(line), beside, gist)
 

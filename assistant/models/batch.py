@@ -29,7 +29,7 @@ class Batch:
     match: Tensor  # R L CHANNELS W
     cover: Tensor  # R L COVERS
     pieces: Tensor  # R L LABEL_PARTS MOST_PIECES
-    gists: Tensor  # R L 2 DIMENSIONS
+    gists: Tensor  # R L 3 DIMENSIONS
     period_match: Tensor  # R P PERIOD_MATCHES W
     wordings: Tensor  # R C; -1 is padding
     periods: Tensor  # R C

@@ -24,7 +24,7 @@ INTENT_GAIN = 4  # so that its weights learn quickly: it is the strongest sign o
 RIVALS = 6  # the likeliest figures at a glance; few plans have more
 RIVALRY = 3 * STANDINGS + 2 + 2  # below, level or above in each; spoken of before or after; two chances of being needed
 LABEL_DROPOUT = 0.25  # labels are few, and a page is soon memorised by them
-AFFINITIES = 4  # with a wording's two gists, each as it is and only where it is strong
+AFFINITIES = 6  # with a wording's three gists, each as it is and only where it is strong
 NAMING_CHANNELS = [0, 1, 2, 2 * FIELDS, 2 * FIELDS + 1]  # row, column, section, term and company
 
 

@@ -26,7 +26,7 @@ TRAITS = (
     *(
         "found by words",
         *("like words", "words in the block", "meaning", "meaning of the setting", "near page", "like the focus"),
-        *("ranked", "chance", "nearness", "namesake"),
+        *("ranked", "chance", "nearness", "namesake", "passed over", "stated earlier"),
         "unit fits",
         "unit clashes",
         "term named",

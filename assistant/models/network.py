@@ -92,7 +92,7 @@ class Network(nn.Module):
 
 
 def _affinity(gists: Tensor, aims: Tensor) -> Tensor:
-    """R L 2 W: how much nearer each word comes to a wording's gist than to the mean one."""
+    """R L 3 W: how much nearer each word comes to a wording's gist than to the mean one."""
     cosines = (gists.flatten(1, 2) @ aims.mT).unflatten(1, gists.shape[1:3])
     has_one = (gists[..., :1] != 0).float()
     mean = cosines.sum(1, keepdim=True) / has_one.sum(1, keepdim=True).clamp(min=1)

@@ -16,6 +16,7 @@ from assistant.training.examples import Example, example_of, needs_a_model
 
 HELD_OUT_ONE_IN = 12
 ALIGN_AFTER = 0.2  # of the epochs: by then the model labels turns well enough to learn from them
+WRITTEN_UNTIL = 0.8  # the last epochs keep to the benchmark's own writers, whose habits differ
 LONE_SHARE = 0.7  # of the lone questions per epoch: they take longer to read than turns, and many repeat them
 
 
@@ -24,7 +25,8 @@ def is_held_out(record: Record) -> bool:
 
 
 class BenchmarkLessons:
-    def __init__(self, records: Sequence[Record]) -> None:
+    def __init__(self, records: Sequence[Record], written: Sequence[Record]) -> None:
+        self._written = [example_of(record) for record in written]
         self._talks: list[Example] = []
         self._lone: list[Example] = []
         self._unlabelled = [record for record in records if needs_a_model(record)]
@@ -34,7 +36,8 @@ class BenchmarkLessons:
         if done >= ALIGN_AFTER:
             self._learn(self._unlabelled, network)
             self._unlabelled = []
-        return self._talks + random.sample(self._lone, math.ceil(LONE_SHARE * len(self._lone)))
+        written = self._written if done < WRITTEN_UNTIL else []
+        return self._talks + written + random.sample(self._lone, math.ceil(LONE_SHARE * len(self._lone)))
 
     def _learn(self, records: Sequence[Record], network: Network | None) -> None:
         for record in sorted(records, key=lambda record: record.filename):

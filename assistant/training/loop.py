@@ -1,7 +1,12 @@
 """The training loop."""
 
 import random
+import threading
+from collections import deque
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from copy import deepcopy
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -26,9 +31,9 @@ HEAD_RATE = 1.5e-3
 RATES = {"encoder": 1.2e-4, "cues": 1e-2}  # the one is pretrained; each row of the other is seldom used
 INTENT_WEIGHT, GLANCE_WEIGHT, LABEL_MASKING = 0.4, 0.7, 0.25
 WARM_UP = 0.04  # of all steps
-TURNS_PER_STEP = 48
+TURNS_PER_STEP = 40
 TURNS_PER_PASS = 12  # turns of like size go through the decoder together, which keeps padding small
-AVERAGE_EVERY, AVERAGE_DECAY = 10, 0.97
+AVERAGE_EVERY, AVERAGE_DECAY = 20, 0.97
 
 
 def drill(network: Network, drills: Sequence[Drill]) -> None:
@@ -39,7 +44,8 @@ def drill(network: Network, drills: Sequence[Drill]) -> None:
     batches = _batches(drills, lambda turns: len(turns[-1][0].pieces))
     for at, batch in enumerate(batches):
         frames = [each for each, _ in batch]
-        _step(optimizer, _intent_loss(network, network.encode(frames), batch) / len(batch), at / len(batches))
+        torch.autograd.backward(_intent_loss(network, network.encode(frames), batch) / len(batch))
+        _step(optimizer, at / len(batches))
     for weight in learning:
         weight.requires_grad = True
 
@@ -59,18 +65,37 @@ class Run:
         assert isinstance(self._averaged.module, Network)
         return self._averaged.module.eval()
 
-    def epoch(self, lessons: Sequence[Example]) -> float:
-        """Returns the mean loss."""
+    def epoch(self, lessons: Sequence[Example], threads: int = 1) -> float:
+        """Returns the mean loss.
+
+        A step's tensors are too small to share out between cores. So each thread works out a whole batch's gradient
+        on a copy of the network, which is at most a step or so behind.
+        """
         batches = _batches(lessons, lambda rows: len(rows[-1][0].frames.pieces))
-        self._network.train()
-        total = 0.0
-        for at, batch in enumerate(batches):
-            progress = (self.done + at / len(batches)) / self._epochs
-            total += _step(self._optimizer, _loss(self._network, batch), progress)
-            if at % AVERAGE_EVERY == 0 or at == len(batches) - 1:
-                self._averaged.update_parameters(self._network)
+        waiting, stepping, losses = deque(batches), threading.Lock(), list[float]()
+
+        def learn(copy: Network) -> None:
+            ours, theirs = ([p for p in each.parameters() if p.requires_grad] for each in (copy, self._network))
+            torch.set_flush_denormal(True)
+            while batch := _next(waiting):
+                loss = _loss(copy, batch)
+                gradients = torch.autograd.grad(loss, ours, allow_unused=True)
+                with stepping, torch.no_grad():
+                    for weight, gradient in zip(theirs, gradients, strict=True):
+                        weight.grad = None if gradient is None else gradient.contiguous()
+                    _step(self._optimizer, (self.done + len(losses) / len(batches)) / self._epochs)
+                    torch._foreach_copy_(ours, theirs)
+                    losses.append(loss.item())
+                    if len(losses) % AVERAGE_EVERY == 0 or len(losses) == len(batches):
+                        self._averaged.update_parameters(self._network)
+
+        with ThreadPoolExecutor(threads) as pool:
+            try:
+                list(pool.map(learn, [deepcopy(self._network).train() for _ in range(threads)]))
+            finally:
+                waiting.clear()  # so that an interrupt does not wait for the epoch's end
         self.done += 1
-        return total / len(batches)
+        return sum(losses) / len(losses)
 
     def save(self, path: Path, settings: str) -> None:
         states = [part.state_dict() for part in self._parts]
@@ -99,14 +124,18 @@ def _optimizer(network: Network, pace: float = 1) -> torch.optim.AdamW:
     return torch.optim.AdamW(groups, fused=True)
 
 
-def _step(optimizer: torch.optim.AdamW, loss: torch.Tensor, done: float) -> float:
+def _step(optimizer: torch.optim.AdamW, done: float) -> None:
     for group in optimizer.param_groups:
         group["lr"] = group["peak"] * min(0.02 + done / WARM_UP, 1.02 - done)
-    torch.autograd.backward(loss)
     torch.nn.utils.clip_grad_norm_([p for group in optimizer.param_groups for p in group["params"]], 1.0, foreach=True)
     optimizer.step()
     optimizer.zero_grad()
-    return loss.item()
+
+
+def _next(waiting: deque[T]) -> T | None:
+    with suppress(IndexError):
+        return waiting.popleft()
+    return None
 
 
 def _batches(conversations: Sequence[list[T]], length: Callable[[list[T]], int]) -> list[list[T]]:

@@ -1,7 +1,7 @@
 """A user's own conversations on their reports, with the right answers, as lessons."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import groupby, islice, permutations
@@ -14,10 +14,12 @@ from assistant.benchmarks.files import read_json_lines
 from assistant.candidates.filing import FilingCandidates
 from assistant.candidates.situation import Situation
 from assistant.catalogue.companies import Companies
+from assistant.catalogue.keys import is_term_key
 from assistant.glossary import load_glossary
+from assistant.implied import pointed_at
 from assistant.models.features import features_of
 from assistant.models.network import Network
-from assistant.models.pointer import LONGEST_PLAN, likeliest_of, program_model, propose
+from assistant.models.pointer import LONGEST_PLAN, likeliest_of, load_weights, program_model, propose
 from assistant.moves import Plan
 from assistant.outcomes import outcome
 from assistant.training.examples import Example
@@ -26,6 +28,7 @@ from assistant.turn import Turn
 from index.errors import TieoutError
 from index.report import Report
 from index.search import Search
+from index.store import Library
 
 EXPECTED = 'a line for each conversation, like {"reports": ["a.pdf"], "turns": [{"question": "…", "value": 5e6}]}'
 ROUNDING = 5e-4  # relative; people give an answer to four figures or so
@@ -52,14 +55,33 @@ class Talk(BaseModel):
     turns: list[Asked]
 
 
-def own_lessons(path: Path, reports: Mapping[str, Report], search: Search, network: Network) -> Iterator[Example]:
+def lessons_in(folder: Path, path: Path, weights: Path | None) -> list[Example]:
+    """Takes the library's folder, so that it can run in another process."""
+    return list(own_lessons(path, Library(folder), load_weights(weights) if weights else None))
+
+
+def own_lessons(path: Path, library: Library, network: Network | None = None) -> Iterator[Example]:
     """A turn that no plan answers is passed over."""
-    for names, talks in groupby(read_json_lines(path, Talk, EXPECTED), attrgetter("reports")):
-        if missing := [name for name in names if name not in reports]:
-            raise TieoutError(f"{path.name} is about {missing[0]}; name that report, or its folder, as well.")
-        candidates = FilingCandidates(Companies([reports[name] for name in names], load_glossary()), search)
+    for reports, talks in talks_in(path, library):
+        candidates = FilingCandidates(Companies(reports, load_glossary()), Search(library))
         for talk in talks:
-            yield [(features_of(each), plan) for each, plan, _ in played(talk, candidates, network) if each and plan]
+            turns = played(talk, candidates, network)
+            yield [(features_of(each), plan) for each, plan, _ in turns if each and _is_to_be_learnt(plan, each)]
+
+
+def _is_to_be_learnt(plan: Plan, situation: Situation) -> bool:
+    """Writers differ on whether a ratio is on average or closing balances; the glossary's default stands."""
+    pointed = pointed_at(plan, situation)
+    return bool(plan) and not any(each.traits.get("namesake") and is_term_key(each.line) for each in pointed)
+
+
+def talks_in(path: Path, library: Library) -> Iterator[tuple[list[Report], Iterator[Talk]]]:
+    """Each run of conversations on the same reports."""
+    ids = {entry.name: entry.id for entry in library.entries()}
+    for names, talks in groupby(read_json_lines(path, Talk, EXPECTED), attrgetter("reports")):
+        if missing := [name for name in names if name not in ids]:
+            raise TieoutError(f"{path.name} is about {missing[0]}; name that report, or its folder, as well.")
+        yield [library.report(ids[name]) for name in names], talks
 
 
 def played(

@@ -17,6 +17,7 @@ Say = Callable[[str], None]
 @dataclass(frozen=True, slots=True)
 class Sources:
     records: list[Record]
+    written: list[Record]  # further conversations on their pages
     pdfs: list[Path]
     conversations: list[Path]  # on whole reports
 
@@ -26,8 +27,8 @@ def sources_in(data: Sequence[Path], say: Say) -> Sources:
     pdfs, own = ([file for file in files if file.suffix.lower() == ending] for ending in (".pdf", ".jsonl"))
     records = _records([file for file in files if file not in pdfs + own], say)
     on_pages = [file for file in own if is_on_pages(file)]
-    records += [record for file in on_pages for record in written_records(file, records)]
-    return Sources(records, pdfs, [file for file in own if file not in on_pages])
+    written = [record for file in on_pages for record in written_records(file, records)]
+    return Sources(records, written, pdfs, [file for file in own if file not in on_pages])
 
 
 def _files(path: Path) -> Iterator[Path]:

@@ -14,11 +14,10 @@ import torch
 
 from assistant.models.network import Network
 from assistant.models.pointer import load_weights, save_weights
-from assistant.training import benchmark_data, filing_data
+from assistant.training import benchmark_data, filing_data, own_data
 from assistant.training.examples import Example
 from assistant.training.intents import drills
 from assistant.training.loop import Run, drill
-from assistant.training.own_data import own_lessons
 from assistant.training.simulator.conversations import has_statements, simulate
 from assistant.training.sources import Say, Sources
 from index.errors import TieoutError
@@ -26,10 +25,11 @@ from index.report import Report
 from index.search import Search
 from index.store import Failure, Library
 
-DRILLS_PER_CONVERSATION = 24  # questions, for each conversation of an epoch
+DRILLS_PER_CONVERSATION = 45  # questions, for each conversation of an epoch
 FURTHER_RATE = 0.4  # of the usual learning rates, when going on from trained weights
 SIMULATED_EPOCHS = 2  # that a simulated conversation is learnt in: it costs more to make than to learn
-OWN_REPEATS = 3  # in each epoch: a user's conversations are few beside the rest
+OWN_REPEATS, FEW_TURNS = 3, 3000
+MOST_THREADS = 4  # each makes the others' gradients a step staler
 VALIDATION_TALKS = 200
 FEW_RECORDS = 100  # fewer are too few to spare any for validation
 
@@ -56,8 +56,10 @@ def train(sources: Sources, out: Path, settings: Settings, resume: bool, say: Sa
     validate, checkpoint = settings.validate, out.with_name(out.name + ".checkpoint")
     spared = validate and len(sources.records) >= FEW_RECORDS
     kept = [record for record in sources.records if not (spared and benchmark_data.is_held_out(record))]
+    written = [record for record in sources.written if not (spared and benchmark_data.is_held_out(record))]
     held_out = [r for r in sources.records if spared and benchmark_data.is_held_out(r) and len(r.answers) > 1]
-    _set_up(settings.seed, sharing=bool(sources.pdfs))
+    _set_up(settings.seed)
+    threads = 1 if torch.cuda.is_available() else min(MOST_THREADS, os.cpu_count() or 1)
     network = load_weights(settings.start) if settings.start else Network()
     network.to("cuda" if torch.cuda.is_available() else "cpu")
     run = Run(network, settings.epochs, FURTHER_RATE if settings.start else 1)
@@ -65,24 +67,26 @@ def train(sources: Sources, out: Path, settings: Settings, resume: bool, say: Sa
         run.restore(checkpoint, repr(settings))
     with TemporaryDirectory() as folder, ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as simulator:
         library = Library(Path(folder))
-        reports = _read(library, sources.pdfs, say)
-        usable = sorted(filter(has_statements, reports.values()), key=lambda report: report.id)
+        usable = sorted(filter(has_statements, _read(library, sources.pdfs, say)), key=lambda report: report.id)
         ids = [r.id for r in usable if not (validate and filing_data.is_held_out(r))] or [r.id for r in usable]
         if not kept and not ids and not sources.conversations:
             raise TieoutError("There is nothing to train on; give ConvFinQA or FinQA files with programs, or reports.")
         asked = (Path(folder), ids, settings.conversations, validate)
         seeds = (1000 * settings.seed + epoch for epoch in range(run.done, settings.epochs * bool(ids)))
         drawn = (simulator.submit(filing_data.simulated_lessons, *asked, seed) for seed in seeds)
-        coming, benchmarks = next(drawn, None), benchmark_data.BenchmarkLessons(kept)
+        given = [
+            simulator.submit(own_data.lessons_in, Path(folder), file, settings.start) for file in sources.conversations
+        ]
+        coming, benchmarks = next(drawn, None), benchmark_data.BenchmarkLessons(kept, written)
         if ids and not settings.start and not resume:
             drill(network, list(drills(DRILLS_PER_CONVERSATION * settings.conversations, settings.seed, validate)))
-        own = _own(sources.conversations, reports, Search(library), network.eval(), say)
+        own = _repeated([lesson for lessons in given for lesson in lessons.result()], say) if given else []
         simulated: deque[list[Example]] = deque(maxlen=SIMULATED_EPOCHS)
         while run.done < settings.epochs:
             ready, coming = coming, next(drawn, None)
-            lessons = benchmarks.lessons(1 if settings.start else run.done / settings.epochs, run.average)
+            lessons = benchmarks.lessons(max(run.done / settings.epochs, bool(settings.start) / 2), run.average)
             simulated.append(ready.result() if ready else [])
-            loss = run.epoch(lessons + OWN_REPEATS * own + [each for drawing in simulated for each in drawing])
+            loss = run.epoch(lessons + own + [each for drawing in simulated for each in drawing], threads)
             save_weights(run.average, out)
             run.save(checkpoint, repr(settings))
             say(f"Epoch {run.done} of {settings.epochs}: loss {loss:.3f}")
@@ -96,27 +100,25 @@ def train(sources: Sources, out: Path, settings: Settings, resume: bool, say: Sa
         )
 
 
-def _own(
-    files: Sequence[Path], reports: dict[str, Report], search: Search, network: Network, say: Say
-) -> list[Example]:
-    lessons = [lesson for file in files for lesson in own_lessons(file, reports, search, network)]
-    if files:
-        say(f"Found a program for {sum(map(len, lessons)):,} turns of your own conversations.")
-    return lessons
+def _repeated(lessons: list[Example], say: Say) -> list[Example]:
+    """A few conversations would be lost among the rest."""
+    turns = sum(map(len, lessons))
+    say(f"Found a program for {turns:,} turns of the conversations on reports.")
+    return lessons * (OWN_REPEATS if turns < FEW_TURNS else 1)
 
 
-def _read(library: Library, pdfs: Sequence[Path], say: Say) -> dict[str, Report]:
+def _read(library: Library, pdfs: Sequence[Path], say: Say) -> list[Report]:
     for result in library.add(pdfs) if pdfs else ():
         if isinstance(result, Failure):
             say(result.message)
-    return {entry.name: library.report(entry.id) for entry in library.entries()}
+    return [library.report(entry.id) for entry in library.entries()]
 
 
-def _set_up(seed: int, sharing: bool) -> None:
+def _set_up(seed: int) -> None:
     random.seed(seed)
     torch.manual_seed(seed)
     torch.set_flush_denormal(True)
-    torch.set_num_threads(max(1, torch.get_num_threads() - sharing))  # the simulator has a core of its own
+    torch.set_num_threads(1)
     # Every batch has another shape, and oneDNN would keep a kernel for each.
     os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "64")
     os.environ.setdefault("LRU_CACHE_CAPACITY", "64")

@@ -17,8 +17,8 @@ from assistant.turn import Turn
 # A figure in base units, or a move and what it works on: ["growth", 120e6, 100e6].
 Working = TypeAliasType("Working", "float | list[str | Working]")
 MISSING = "missing"  # the line that has this figure, for a period in which it has none
-SAME_FIGURE, ROUNDED = 1e-6, 0.02
-TELLING_DIGITS = 4  # a shorter figure turns up by chance, so it must also be on one of the turn's pages
+EXACT, SAME_FIGURE, ALIKE = 1e-6, 0.005, 0.02  # relative
+TELLING_DIGITS = 3  # a shorter figure turns up by chance, so it must also be on one of the turn's pages
 MOST_WAYS = 3  # to carry out one step
 RESULTS = {
     "add": lambda a, b: a + b,
@@ -84,8 +84,8 @@ def _ends(compounded: Expression) -> list[float]:
     return []
 
 
-def _same_size(one: float, other: float) -> bool:
-    return math.isclose(abs(one), abs(other), rel_tol=SAME_FIGURE)
+def _same_size(one: float, other: float, within: float = SAME_FIGURE) -> bool:
+    return math.isclose(abs(one), abs(other), rel_tol=within)
 
 
 class Planner:
@@ -95,7 +95,7 @@ class Planner:
     def plans(self, working: Working) -> Iterator[Plan]:
         """The most direct first."""
         if not isinstance(working, list):
-            yield from ((at,) for at in self._equal_to(working))
+            yield from ((at,) for at in self._equal_to(working) or self._rounding_to(working))
             return
         move, parts = _split(working)
         if move == MISSING:
@@ -114,7 +114,7 @@ class Planner:
         is_plain = len(wanted) == 1 or (
             len(wanted) == 2 and not any(c.traits.get("term named") for c in self._candidates)
         )
-        return is_plain and not all(any(math.isclose(abs(a), b, rel_tol=ROUNDED) for b in sizes) for a in wanted)
+        return is_plain and not all(any(math.isclose(abs(a), b, rel_tol=ALIKE) for b in sizes) for a in wanted)
 
     def _worked_out(self, move: str, parts: list[Working]) -> Iterator[Plan]:
         terms = list(_summed([move, *parts]))
@@ -140,7 +140,7 @@ class Planner:
         equal = [
             (at, each)
             for at, each in enumerate(self._candidates)
-            if not isinstance(value, bool) and _same_size(each.value, value)
+            if not isinstance(value, bool) and _same_size(each.value, value, EXACT)
         ]
         fitting = [
             (at, each) for at, each in equal if is_telling(value) or self._is_in_place(each) or _is_called_for(each)
@@ -149,6 +149,11 @@ class Planner:
         first = {each.meaning: at for at, each in reversed(ranked)}
         return [at for at, each in ranked if first[each.meaning] == at]
 
+    def _rounding_to(self, value: float) -> list[int]:
+        """A report prints a ratio rounded, where the glossary works it out exactly."""
+        exact = ((at, c) for at, c in enumerate(self._candidates) if _is_called_for(c) and c.wording.term)
+        return [at for at, each in exact if _same_size(each.value, value) and abs(value) < 1][:1]
+
     def _is_in_place(self, candidate: Candidate) -> bool:
         sources = [each.source for each in operands(candidate.expression)] if candidate.expression else []
         return not self._pages or all(source.page in self._pages for source in sources if source)
@@ -156,7 +161,7 @@ class Planner:
     def _standing(self, candidate: Candidate, value: float) -> tuple[float, ...]:
         traits = candidate.traits
         return (
-            traits.get("stated", 0) + traits.get("constant", 0) / 2,
+            traits.get("stated", 0) / (1 + 9 * traits.get("stated earlier", 0)) + traits.get("constant", 0) / 2,
             candidate.value * value > 0,
             candidate.turn is not None,
             traits.get("named", 0),
