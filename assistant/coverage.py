@@ -8,11 +8,13 @@ from assistant.catalogue.line import LOOKING_AHEAD, Line, scope_key, unit_kind
 from assistant.explain.programs import behind
 from assistant.expression import Expression, Operation, operands
 from assistant.focus import figures_in
+from assistant.glossary import ENDING_VARIANT
 from assistant.glossary.formula import references
 from assistant.implied import PER_SHARE
 from assistant.language.amounts import wanted_units
+from assistant.language.spelling import jargon
 from assistant.language.words import Words, is_content, stem, stems
-from assistant.mentions import ENDING_WORDS, Mentions, is_term
+from assistant.mentions import Mentions, is_term
 from assistant.moves import LOOKUP
 from assistant.turn import Presentation, Turn
 from index.report import NUMBER, RATIO
@@ -27,30 +29,31 @@ COMPARING = frozenset(
 ASKING_WHETHER = frozenset("was were is are did does has".split())
 ASKING_WHICH = re.compile(r"who\b|why\b|which (?!\w+s\b|is\b|figure|number|amount).* (?:did|does|do)\b")
 ASKING_MORE = frozenset("or how what which there you disclose disclosed give report reported".split())
+MOST_LEFT_OUT = 2  # words; more than that are padding
 PARENT_WORDS = frozenset(("parent", "standalone", "guarantor", "unconsolidated"))
 
 
 class Coverage(Mentions):
     def contradicts(self, turn: Turn) -> bool:
-        """It is not what the question asks for, or has none of the items and segments named."""
+        """It is not the kind of answer that the question asks for."""
         assert turn.expression
-        uses = list(self._uses(turn.expression))
         return (
             self._is_in_another_unit(turn, turn.expression)
             or self._is_another_kind_of_answer(turn, turn.expression)
             or self._passes_over_its_amounts(turn.expression)
-            or self._is_someone_elses(turn.expression)
-            or (bool(uses) and not any(uses))
         )
 
-    def loose_ends(self, expression: Expression) -> int:
-        """How many named things it leaves out, plus how many of its lines the question does not call for."""
-        question, lines = self._question, set(self._lines(expression))
+    def doubts(self, turn: Turn) -> dict[str, float]:
+        """What it leaves out of the things named, and what it has that the question does not call for."""
+        assert turn.expression
+        question, expression = self._question, turn.expression
+        lines, uses = set(self._lines(expression)), list(self._uses(expression))
         typed = {operand.value for operand in operands(expression) if not operand.source}
-        amounts = [n.value for n in question.numbers if n.value != n.typed or n.unit != NUMBER]
-        owners = {company_in(line.key) for line in lines}
-        left_out = sum(not used for used in self._uses(expression)) + len({*amounts} - typed)
+        amounts = {n.value for n in question.numbers if n.value != n.typed or n.unit != NUMBER}
         terms = {line.term for line in lines} & self._named
+        inputs = {part for line in lines for part in self._inputs(line.term)}
+        labelled = {stem(word) for line in lines for word in _labels(line, with_context=True)}
+        unexplained = [word for word in self._loose_words if stem(word) not in labelled]
         # It takes a metric's name, and the formula that spells the metric out, for two things.
         twice = any(parts & terms and parts <= self._named for parts in map(self._inputs, terms))
         # A row that is a glossary item of its own merely shares words with the one named.
@@ -64,8 +67,20 @@ class Coverage(Mentions):
             and not root.label
             and [unit_kind(line.unit) for line in self._lines(root)][-2:] == ["money", RATIO]
         )
-        left_out += len({*question.companies} - {"", *owners})
-        return by_a_rate + mistaken + twice + left_out + sum(map(self._is_uncalled_for, lines))
+        return {
+            "someone else's": self._is_someone_elses(expression),
+            "none of the names": bool(uses) and not any(uses),
+            "names left out": uses.count(False),
+            "names only an input": bool(self._named & inputs) and not all(uses),
+            "amounts left out": len(amounts - typed),
+            "companies left out": len({*question.companies} - {"", *(company_in(line.key) for line in lines)}),
+            "rare words left out": min(MOST_LEFT_OUT, sum(word not in jargon() for word in unexplained)),
+            "metric and its formula": twice,
+            "another item": mistaken,
+            "over a rate": by_a_rate,
+            "uncalled for": sum(map(self._is_uncalled_for, lines)),
+            "a guess": self.rests_on_a_guess(turn),
+        }
 
     def rests_on_a_guess(self, turn: Turn) -> bool:
         """It takes over a line from a question that was never settled, or from before one that went unanswered.
@@ -174,7 +189,7 @@ class Coverage(Mentions):
 
         for key in self._named:
             parts = self._inputs(key)
-            is_variant = any(term.startswith(key) and not self._said_loosely.isdisjoint(ENDING_WORDS) for term in terms)
+            is_variant = key + ENDING_VARIANT in terms
             yield key in terms or is_variant or is_in_labels(question.terms, key) or (bool(parts) and parts <= terms)
         if any(question.words[at] == "margin" and not question.terms[at] for at in question.asking_positions):
             yield "margin" in words or any(line.term == "revenue" or line.unit == RATIO for line in lines)

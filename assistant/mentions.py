@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from assistant.catalogue.calculator import ENDING_VARIANT
 from assistant.catalogue.catalogue import FILLING, plain_row
 from assistant.catalogue.companies import Companies
 from assistant.catalogue.keys import is_term_key
@@ -11,6 +10,7 @@ from assistant.catalogue.line import Line, unit_kind
 from assistant.catalogue.sentences import MOVING
 from assistant.catalogue.table_lines import CHANGE
 from assistant.focus import subjects
+from assistant.glossary import ENDING_VARIANT
 from assistant.language.question import Question
 from assistant.language.words import stem
 from assistant.turn import Turn
@@ -33,7 +33,8 @@ class Mentions:
         free = [at for at in question.free_positions if not question.companies[at]]
         self._said = {stem(question.words[at]) for at in free}
         self._term_words = {stem(question.words[at]) for at in free if question.terms[at]}
-        self._said_loosely = {stem(question.words[at]) for at in free if not question.terms[at] + question.segments[at]}
+        self._loose_words = [question.words[at] for at in free if not question.terms[at] + question.segments[at]]
+        self._said_loosely = {*map(stem, self._loose_words)}
 
     def is_a_namesake(self, line: Line) -> bool:
         """It goes by the same words as another figure, and nothing in the conversation says that it is the one."""

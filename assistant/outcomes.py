@@ -56,6 +56,20 @@ def periods_left_out(turn: Turn, situation: Situation, companies: Companies) -> 
     return sum(not _uses(expression, readings, companies) for readings in situation.named[-1])
 
 
+def is_for_another_period(turn: Turn, situation: Situation, companies: Companies) -> bool:
+    """The question names a year, and no figure is from any period that it names.
+
+    A sentence's period is less sure than a table's, and a what-if may be about a year to come.
+    """
+    assert turn.expression
+    lines = [companies.line(figure.line) for figure in figures_in(turn.expression)]
+    is_stated = any(not each.source and not each.constant for each in operands(turn.expression))
+    if is_stated or any(line and line.prose for line in lines):
+        return False
+    names_a_year = any(period.year for period in situation.questions[-1].periods.periods)
+    return names_a_year and periods_left_out(turn, situation, companies) == len(situation.named[-1])
+
+
 def _uses(expression: Expression, readings: Readings, companies: Companies) -> bool:
     """A period that the question names must be that of some figure, or else part of a label, as in "2030 notes"."""
     if any(figure.when in readings for figure in figures_in(expression)):

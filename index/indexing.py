@@ -60,15 +60,19 @@ class Reader(Protocol):
         """Either step raises SetupError if no file could be read, and another TieoutError for a fault of this one."""
 
 
-def embed(report: Report, kind: Searchable) -> Embedded:
-    from index.encoder import LABEL_TOKENS, encode
-
+def texts_in(report: Report, kind: Searchable) -> list[str]:
     if kind == "figures":
-        texts, tokens, threads = gists_in(report), GIST_TOKENS, os.cpu_count() or 1
-    else:
-        texts = list(dict.fromkeys(passage.headings[-1] for passage in report.passages if passage.headings))
-        tokens, threads = LABEL_TOKENS, 1  # the other cores are reading pages
-    return Embedded(json.dumps(texts), encode(texts, tokens, threads).astype("<f2").tobytes())
+        return gists_in(report)
+    return list(dict.fromkeys(passage.headings[-1] for passage in report.passages if passage.headings))
+
+
+def embed(report: Report, kind: Searchable) -> Embedded:
+    from index.encoder import encode
+
+    texts = texts_in(report, kind)
+    # Headings are embedded while the other cores are reading pages.
+    vectors = encode(texts, GIST_TOKENS, os.cpu_count() or 1) if kind == "figures" else encode(texts)
+    return Embedded(json.dumps(texts), vectors.astype("<f2").tobytes())
 
 
 class LocalReader:

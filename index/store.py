@@ -16,7 +16,7 @@ from index.cache import SizedCache
 from index.cluster import ClusterReader
 from index.copies import Copies
 from index.errors import PasswordError, SetupError, TieoutError
-from index.indexing import Embedded, Finish, Indexed, LocalReader, Reader, Searchable, embed
+from index.indexing import Embedded, Finish, Indexed, LocalReader, Reader, Searchable, embed, texts_in
 from index.pdf.document import check_page, draw_page
 from index.pdf.worker import isolated
 from index.read import READER_VERSION, Pdf, rare_collection
@@ -102,13 +102,14 @@ class Library:
             return _reports.get((self.folder, key, entry), load)
 
     def vectors(self, id: str, kind: Searchable) -> tuple[list[str], "Vectors"]:
-        """The gists of a report's figures, or its headings, and their embeddings, made again if lost or damaged."""
+        """The gists of a report's figures, or its headings, with embeddings: those stored if they fit, or new ones."""
         with self._connect("BEGIN") as connection:
             key, _ = _find(connection, id)
             query = "SELECT texts, float16 FROM vectors WHERE report = ? AND kind = ?"
             stored = connection.execute(query, (key, kind)).fetchone()
-        if not (found := stored and Embedded(*stored).unpacked()):
-            rebuilt = embed(self.report(id), kind)
+        report, found = self.report(id), stored and Embedded(*stored).unpacked()
+        if not found or found[0] != texts_in(report, kind):
+            rebuilt = embed(report, kind)
             with suppress(SetupError), self._connect() as connection:  # a full disk need not stop a question
                 connection.execute("REPLACE INTO vectors VALUES (?, ?, ?, ?)", (key, kind, *rebuilt))
             found = rebuilt.unpacked()

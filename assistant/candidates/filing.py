@@ -232,7 +232,8 @@ def _line_candidates(
             traits = traits | shared | {"line default": when == own, "dated": when is not None}
             yield (candidate := _candidate(figure, Figure(line.key, when), wording, traits))
             if figure and candidate.value < 0 and not line.consolidated and line.unit != RATIO:
-                size = Operation("abs", (figure,), figure.label, figure.period, line.key)
+                root = behind(figure)
+                size = Operation("abs", (figure,), root.label, root.period, line.key)
                 yield _candidate(size, Figure(line.key, when), wording, traits | {"unsigned": 1})
 
 

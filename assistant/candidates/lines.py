@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from assistant.candidates.ranking import COSINE_GAIN, Ask, Ranker, ranker_of, terms_near
-from assistant.catalogue.calculator import ENDING_VARIANT, Calculator
+from assistant.catalogue.calculator import Calculator
 from assistant.catalogue.catalogue import Catalogue
 from assistant.catalogue.keys import company_in
 from assistant.catalogue.line import Line, Scope
 from assistant.catalogue.retrieval import Clue, said_words, term_index
 from assistant.compose import value_of
+from assistant.glossary import ENDING_VARIANT
 from assistant.glossary.formula import references
 from assistant.language.question import Question
 from assistant.language.words import content_words, is_content, stem, stems

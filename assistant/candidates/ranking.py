@@ -8,11 +8,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from assistant.catalogue.calculator import ENDING_VARIANT
 from assistant.catalogue.catalogue import Catalogue
 from assistant.catalogue.line import Line, unit_kind
 from assistant.catalogue.retrieval import Clue
-from assistant.glossary import Glossary
+from assistant.glossary import ENDING_VARIANT, Glossary
 from assistant.language.amounts import wanted_units
 from assistant.language.question import Question
 from assistant.language.words import content_words, stem

@@ -11,7 +11,7 @@ from assistant.catalogue.line import BALANCE, WHOLE, Line, Scope, unit_kind
 from assistant.catalogue.retrieval import said_words
 from assistant.compose import add_up, apply, average, constant, value_of
 from assistant.expression import Expression, Operation, fact_operand
-from assistant.glossary import Apply, Const, Formula, Glossary, Ref, Term
+from assistant.glossary import ENDING_VARIANT, Apply, Const, Formula, Glossary, Ref, Term
 from assistant.glossary.formula import references
 from assistant.language.words import content_words
 from assistant.when import When
@@ -21,7 +21,6 @@ DAYS_IN_YEAR = 365
 OWN_DEFINITION_TOLERANCE = 0.25  # a printed metric this near the formula's is the company's version of the same thing
 MOST_PARTS = 4  # more rows than this under one heading suggest that the heading's reach was misread
 NAMED_UNITS = ("ratio", "times", "days")
-ENDING_VARIANT = "_ending"  # the glossary's suffix for a metric on closing rather than average balances
 Seen = frozenset[str]
 
 

@@ -6,6 +6,7 @@ from typing import Literal
 from assistant.glossary.formula import Formula
 from index.report import Statement
 
+ENDING_VARIANT = "_ending"  # the suffix of a metric on closing rather than average balances
 TermUnit = Literal["money", "per_share", "shares", "number", "ratio", "times", "days"]
 
 

@@ -5,6 +5,7 @@ from collections.abc import Container
 from itertools import groupby
 from typing import NamedTuple
 
+from assistant.glossary import ENDING_VARIANT
 from assistant.language.words import Words
 
 NEAR = 12  # words on either side that can change what a name means
@@ -118,7 +119,6 @@ SENSES = (
     ),
 )
 ON_CLOSING = re.compile(r"⟩ (?:\S+ ){0,5}(?:on|using|use|with|just) (?:the )?(?:(?:year|period) (?:- )?end|closing) \w")
-ENDING_VARIANT = "_ending"
 
 
 def as_used(terms: Words, words: Words, known: Container[str]) -> Words:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from assistant.candidates.situation import Wording
-from assistant.catalogue.calculator import ENDING_VARIANT
+from assistant.glossary import ENDING_VARIANT
 from assistant.language.words import Words, is_content, stem
 from assistant.models.lexicon import Floats, shared_lexicon
 

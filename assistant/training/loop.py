@@ -84,7 +84,8 @@ class Run:
                     for weight, gradient in zip(theirs, gradients, strict=True):
                         weight.grad = None if gradient is None else gradient.contiguous()
                     _step(self._optimizer, (self.done + len(losses) / len(batches)) / self._epochs)
-                    torch._foreach_copy_(ours, theirs)
+                    for own, latest in zip(ours, theirs, strict=True):
+                        own.copy_(latest)
                     losses.append(loss.item())
                     if len(losses) % AVERAGE_EVERY == 0 or len(losses) == len(batches):
                         self._averaged.update_parameters(self._network)

@@ -1,4 +1,4 @@
-"""A user's own conversations on their reports, with the right answers, as lessons."""
+"""Conversations on whole reports, with each turn's right answer or its working, as lessons."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -7,8 +7,9 @@ from functools import partial
 from itertools import groupby, islice, permutations
 from operator import attrgetter
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import AliasChoices, BaseModel, Field
+from pydantic import AfterValidator, AliasChoices, BaseModel, Field
 
 from assistant.benchmarks.files import read_json_lines
 from assistant.candidates.filing import FilingCandidates
@@ -23,7 +24,7 @@ from assistant.models.pointer import LONGEST_PLAN, likeliest_of, load_weights, p
 from assistant.moves import Plan
 from assistant.outcomes import outcome
 from assistant.training.examples import Example
-from assistant.training.workings import Planner, Working, comes_to
+from assistant.training.workings import Planner, Working, checked, comes_to
 from assistant.turn import Turn
 from index.errors import TieoutError
 from index.report import Report
@@ -46,7 +47,7 @@ class Asked(BaseModel):
     question: str
     value: bool | float | object = Field(None, validation_alias=AliasChoices("value", "answer"))
     kind: str = ""
-    working: Working | None = None
+    working: Annotated[Working, AfterValidator(checked)] | None = None
     pages: list[int] = []
 
 
@@ -90,7 +91,7 @@ def played(
     """Each turn's situation, its right plan if it has one, and the turns up to it."""
     turns: list[Turn] = []
     for asked in talk.turns:
-        situation, plan, turn = None, (), Turn(asked.question, asked.question, "not_found", "")
+        situation, found = None, None
         if names := candidates.in_question(asked.question, turns):
             situation = candidates.situation([*(turn.question for turn in turns), asked.question], turns, names)
             result = partial(outcome, asked.question, situation=situation, companies=candidates.companies, turns=turns)
@@ -98,7 +99,7 @@ def played(
                 found = _by_value(asked, situation, result, network or program_model())
             else:
                 found = _by_working(asked.working, Planner(situation, asked.pages), result)
-            plan, turn = found or (plan, turn)
+        plan, turn = found or ((), Turn(asked.question, asked.question, "not_found", ""))
         turns = [*turns, replace(turn, confidence=1.0)]
         yield situation, plan, turns
 

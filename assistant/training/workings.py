@@ -35,7 +35,17 @@ RESULTS = {
 CHOSEN = {"larger": max, "peak": max, "top_segment": max, "smaller": min, "trough": min, "bottom_segment": min}
 OF_TWO = {"mean": "midpoint", "series": "beside", "peak": "larger", "trough": "smaller"}
 OF_TWO |= {"by_segment": "beside", "top_segment": "larger", "bottom_segment": "smaller"}
-KNOWN_MOVES = (*MOVES, MISSING)
+
+
+def checked(working: Working) -> Working:
+    if isinstance(working, list):
+        move, parts = _split(working) if working else ("", [])
+        least = 1 if move == MISSING else MOVES.get(move)
+        if least is None or len(parts) < least or len(parts) < len(working) - 1:
+            raise ValueError("a working is a figure, or a list of a move and the workings that it takes")
+        for part in parts:
+            checked(part)
+    return working
 
 
 def result_of(working: Working) -> float:

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import pytest
 
-from assistant.calibration import chance_of_being_right
 from assistant.candidates.filing import FilingCandidates
 from assistant.catalogue.companies import Companies
 from assistant.glossary import load_glossary
@@ -45,9 +44,17 @@ def test_a_figure_for_another_period_than_the_one_named_is_never_given(decided):
     assert decided({LAST_YEAR: 0.99}).value is None
 
 
+def test_a_figure_that_the_model_barely_believes_in_is_not_given(decided):
+    assert decided({DILUTED: 0.02}).value is None
+
+
 def test_doubt_about_an_answer_is_passed_on_to_what_builds_on_it(shelf, sample):
-    companies, turn = Companies([sample], load_glossary()), shelf.dialogue(sample).ask("net income in 2025")
-    sure, doubtful = (
-        chance_of_being_right(0.9, turn.expression, companies, [replace(turn, confidence=each)]) for each in (1, 0.75)
-    )
-    assert doubtful < sure == chance_of_being_right(0.9, turn.expression, companies, [])
+    companies, first = Companies([sample], load_glossary()), shelf.dialogue(sample).ask("net income in 2025")
+
+    def confidence(earlier):
+        turns, texts = [replace(first, confidence=earlier)], [first.question, "and in 2024?"]
+        situation = FilingCandidates(companies, shelf.search).situation(texts, turns, list(companies.reports))
+        at = next(at for at, each in enumerate(situation.candidates) if each.value == 482e6)
+        return decide(texts[-1], [Proposal((at,), 0.95)], situation, companies, turns).confidence
+
+    assert confidence(0.6) < confidence(1)

@@ -72,7 +72,7 @@ def test_a_cluster_that_loses_a_worker_midway_reads_what_this_computer_does(clus
     assert "No text could be read from blank.pdf" in failure.message
     for entry in entries:
         assert there.report(entry.id) == here.report(entry.id)
-        assert (there.vectors(entry.id, "rows")[1] == here.vectors(entry.id, "rows")[1]).all()
+        assert (there.vectors(entry.id, "headings")[1] == here.vectors(entry.id, "headings")[1]).all()
         assert there.page_image(entry.id, 1, 1).size == (612, 792)
 
 

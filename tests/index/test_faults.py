@@ -127,7 +127,7 @@ def test_two_writers_and_a_reader_share_a_library_that_does_not_yet_exist(tmp_pa
     library = Library(library.folder)
     while any(writer.poll() is None for writer in writers):
         for entry in library.entries():
-            assert library.report(entry.id).facts and library.vectors(entry.id, "rows")[0]
+            assert library.report(entry.id).facts and library.vectors(entry.id, "figures")[0]
         time.sleep(0.02)
     for writer in writers:
         out, err = writer.communicate()
@@ -181,14 +181,16 @@ def test_a_file_that_changes_while_it_is_read_is_refused(library, pdfs, tmp_path
         "UPDATE vectors SET float16 = substr(float16, 1, 101)",
         "UPDATE vectors SET float16 = zeroblob(length(float16))",
         "UPDATE vectors SET texts = '[\"cut off'",
+        "UPDATE vectors SET texts = replace(texts, 'sales', 'sails')",
     ],
 )
 def test_a_lost_or_damaged_index_is_rebuilt(library, pdfs, damage):
     [entry] = library.add(pdfs[:1])
-    sound = execute(library, "SELECT * FROM vectors WHERE kind = 'rows'")
+    gists = list(Search(library).gists(entry.id))
+    sound = execute(library, "SELECT * FROM vectors WHERE kind = 'figures'")
     execute(library, damage)
-    assert Search(library).rows(entry.id, "cost of goods sold", 1)[0][0] == "Cost of sales"
-    assert execute(library, "SELECT * FROM vectors WHERE kind = 'rows'") == sound
+    assert "cost of sales" in gists and list(Search(library).gists(entry.id)) == gists
+    assert execute(library, "SELECT * FROM vectors WHERE kind = 'figures'") == sound
 
 
 def test_the_reports_outlive_a_damaged_database(library, pdfs):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from index.errors import TieoutError
 from index.read import read_report
-from index.search import Search
+from index.search import Search, query_vector
 from index.store import Entry, Failure, Library
 from tests.index.pages import Pages
 
@@ -106,10 +106,10 @@ def test_a_library_from_a_newer_version_is_left_alone(library):
         Library(library.folder)
 
 
-def test_rows_are_found_by_meaning(searched):
+def test_figures_are_found_by_meaning(searched):
     search, report = searched
-    found = search.rows(report.id, "cost of goods sold", 50)
-    assert found[0][0] == "Cost of sales" and len(found) == 5
+    gists = search.gists(report.id)
+    assert max(gists, key=lambda text: gists[text] @ query_vector("cost of goods sold")) == "cost of sales"
 
 
 @pytest.mark.parametrize(("query", "word"), [("any lawsuits?", "sued"), ("where is training done", "trained")])

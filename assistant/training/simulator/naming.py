@@ -2,10 +2,10 @@
 
 import re
 
-from assistant.catalogue.calculator import ENDING_VARIANT, Calculator
+from assistant.catalogue.calculator import Calculator
 from assistant.catalogue.line import Line, fits_term
 from assistant.catalogue.retrieval import Clue, term_index
-from assistant.glossary import Term
+from assistant.glossary import ENDING_VARIANT, Term
 from assistant.glossary.formula import in_words
 from assistant.language.names import term_names
 from assistant.language.spelling import spell_out

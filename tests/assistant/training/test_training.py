@@ -8,7 +8,7 @@ from assistant.benchmarks.convfinqa import load_records
 from assistant.benchmarks.convfinqa_pages import page_report
 from assistant.dsl import execute, parse
 from assistant.models.network import Network
-from assistant.models.pointer import load_weights, log_likelihoods, program_model
+from assistant.models.pointer import load_weights, log_likelihoods
 from assistant.moves import first_move
 from assistant.replay import replay
 from assistant.training.examples import example_of
@@ -83,10 +83,11 @@ def test_a_users_own_conversation_is_given_the_plans_that_answer_it(tmp_path, sh
         {"question": "and the moon?", "value": 123.456},
     ]
     (tmp_path / "mine.jsonl").write_text(json.dumps({"reports": [sample.name], "turns": turns}))
-    (lessons,) = own_lessons(tmp_path / "mine.jsonl", {sample.name: sample}, shelf.search, program_model())
+    (lessons,) = own_lessons(tmp_path / "mine.jsonl", shelf.library)
     assert [first_move(plan) for _, plan in lessons] == ["lookup", "divide"]
+    (tmp_path / "mine.jsonl").write_text(json.dumps({"reports": ["another.pdf"], "turns": turns}))
     with pytest.raises(tieout.TieoutError, match="name that report"):
-        list(own_lessons(tmp_path / "mine.jsonl", {}, shelf.search, program_model()))
+        list(own_lessons(tmp_path / "mine.jsonl", shelf.library))
 
 
 def test_the_network_keeps_to_the_device_that_it_is_put_on(tmp_path, convfinqa_record):
