@@ -18,24 +18,23 @@ from assistant.language.words import is_content, split_words
 from assistant.models.lexicon import shared_lexicon
 from assistant.models.pointer import program_model, propose
 from assistant.models.proposer import Proposer
-from assistant.nearest import best_lines, interleaved, text_query
+from assistant.nearest import best_lines, interleaved, nearest_passages
 from assistant.notices import notices_for
 from assistant.overview import suggested_questions
-from assistant.passages import best_passages, nearest_passages, reranker
+from assistant.passages import best_passages, reranker
 from assistant.problems.expressions import is_problem
 from assistant.problems.problem import read_problem
 from assistant.problems.solver import Solver
 from assistant.problems.sums import typed_sum
 from assistant.problems.weights import problem_model
 from assistant.replies import chosen_reading, with_likeliest_readings
+from assistant.text_query import text_query
 from assistant.turn import Turn
 from assistant.verdict import clarification, decide
 from index.errors import TieoutError
 from index.report import Report
 from index.search import Search
 
-IRRELEVANT = -9.0  # a reranker logit below which a passage has nothing to do with the question
-NEAREST_PASSAGES = 3  # cited by a turn with no figure, leaving room for table lines
 COMPANIES_LISTED = 8  # as many as read well in one sentence
 CONSTANTS = (-1, *range(1, 13), 52, 360, 365)  # for another model, which can only point and has fewer moves
 NO_REPORTS = "There is no report to answer from; add a PDF first, or state every number in the question."
@@ -172,18 +171,17 @@ class Dialogue:
         question = situation.questions[-1]
         named = [name for name in names if name in question.companies] or names[:1]
         reports = [report for name in named for report in companies.reports[name]]
-        query = text_query(question, self.turns, companies)
+        query = text_query(situation.questions, self.turns, companies, named, self._search)
         if turn.kind != "passage":
-            nearest = [quote.source for quote in nearest_passages(query, reports, self._search, NEAREST_PASSAGES)]
-            others = [source for source in interleaved(best_lines(situation), nearest) if source not in turn.sources]
-            return replace(turn, sources=(*turn.sources, *others))
+            nearest = interleaved(best_lines(situation), nearest_passages(query, reports, self._search))
+            return replace(turn, sources=(*turn.sources, *(each for each in nearest if each not in turn.sources)))
         with self._loading():
             reranker()
-        quotes = best_passages(query, reports, self._search)
-        sources = interleaved([quote.source for quote in quotes], best_lines(situation))
-        if not quotes or quotes[0].relevance < IRRELEVANT:
+        found = best_passages(query, reports, self._search)
+        sources = interleaved(found.sources, best_lines(situation))
+        if not found.is_relevant:
             return replace(turn, kind="not_found", sources=sources)
-        return replace(turn, text=quotes[0].source.text, sources=sources)
+        return replace(turn, text=found.sources[0].text, sources=sources)
 
 
 def _take_definitions(question: str, glossary: Glossary) -> tuple[str, Glossary]:

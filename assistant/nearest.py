@@ -1,44 +1,30 @@
-"""Where to look when the answer is not a figure: the query for the text, and the places to cite."""
+"""The places to cite when the answer is not a figure."""
 
 from collections.abc import Iterable, Sequence
-from itertools import chain, groupby, zip_longest
+from itertools import chain, islice, zip_longest
 
 from assistant.candidates.situation import Candidate, Situation
-from assistant.catalogue.companies import Companies
-from assistant.catalogue.sentences import MOVING
 from assistant.expression import Source, operands
-from assistant.focus import subjects
-from assistant.language.question import Question
-from assistant.language.words import content_words, is_content
-from assistant.turn import Turn
+from assistant.quotes import quoted
+from assistant.shortlist import Lead, leads
+from assistant.text_query import TextQuery
+from index.report import Report
+from index.search import Search
 
 MOST_SOURCES, BEST_LINES = 8, 6  # few enough for a reader to open them all
-POINTING_WORDS = frozenset(("that", "it", "this", "line", "item", "figure", "number"))
-MOVEMENTS = MOVING | {"decline", "drop", "rise", "change"}
-FEWEST_WORDS = 3  # a question with fewer content words has no subject of its own
-SELF_SUFFICIENT_WORDS = 5  # a question with more content words than this names its own subject
+NEAREST_PAGES = 3  # of text, leaving room for table lines
+COMPARED = 6  # passages that are embedded; more take longer and cite no better
+COSINE = 10.0  # its weight beside a lead's score
 
 
-def text_query(question: Question, turns: Sequence[Turn], companies: Companies) -> str:
-    """The question as a report would word it. One such as "why?" is about the line in focus."""
-    years = {period.positions.start: str(period.year) for period in question.periods.periods if period.year}
-    dates = {at for period in question.periods.periods if period.year for at in period.positions}
-    asked = question.asking_positions
-    words = [
-        years.get(at, "") if at in dates else "the company" if question.companies[at] else question.words[at]
-        for at in asked
-    ]
-    words = [word for word, _ in groupby(words) if word]
-    names = [companies.glossary.terms[key].name for key in dict.fromkeys(question.terms[at] for at in asked) if key]
-    spelled_out = [name for name in names if set(content_words(name)).isdisjoint(words)]
-    telling = sum(map(is_content, words))
-    points_back = telling < SELF_SUFFICIENT_WORDS and not POINTING_WORDS.isdisjoint(words)
-    ends_on_a_movement = not MOVEMENTS.isdisjoint(words[-2:])  # "what explains the decline?"
-    leans = not names and (telling < FEWEST_WORDS or points_back or ends_on_a_movement)
-    lines = [companies.line(figure.line) for turn in turns[-1:] for figure in subjects(turn)[:1]]
-    if leans and (labels := [line.label for line in lines if line]):
-        words = [*(word for word in words if word not in POINTING_WORDS | {"?"}), *labels]
-    return " ".join([*words, *spelled_out])
+def nearest_passages(query: TextQuery, reports: Sequence[Report], search: Search) -> list[Source]:
+    """One for each of a few pages. The reranker does not read them, so a turn that asks or declines stays quick."""
+    found = leads(query, reports, search)
+    closest = sorted(found[:COMPARED], key=lambda lead: -lead.score - COSINE * lead.closeness(query, search))
+    pages: dict[tuple[str, int], Lead] = {}
+    for lead in (*closest, *found[COMPARED:]):
+        pages.setdefault((lead.report.id, lead.passage.location.page), lead)
+    return [quoted(lead.report, lead.at, query) for lead in islice(pages.values(), NEAREST_PAGES)]
 
 
 def best_lines(situation: Situation) -> list[Source]:

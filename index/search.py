@@ -8,6 +8,7 @@ import re
 import sqlite3
 import threading
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -19,16 +20,24 @@ from index.store import Library
 
 QUERY_TOKENS = 64
 PASSAGE_TOKENS = 96  # a paragraph says what it is about at its start
-MOST_QUERY_WORDS = 60
-BY_WORDS, BY_HEADING = 20, 6  # how many passages each index puts forward for the model to read
-PER_HEADING = 2
+MOST_PHRASES = 120  # a long question's words and pairs; the time of a search grows with them
+NEAREST_HEADINGS = 12  # further ones are no nearer than chance
 CACHED_LABELS, CACHED_PASSAGES = 60_000, 40_000  # for all libraries of the process: about 100 MB each
 LEAST_SIZE = 200  # that an index counts for, so that there cannot be any number of small ones
-WORDS_WEIGHT = 0.35  # of a passage's score; the rest is its closeness in meaning
-_STOP_WORDS = frozenset(
-    "a about an and any are as at be been by can did do does for from had has have how i if in is it its me of on or "
-    "our s say that the their there this to was we were what when where which who why will with you".split()
+# Applied to passages and queries alike, so that "US" finds "U.S." and a British spelling finds an American one.
+_RESPELLINGS = (
+    (re.compile(r"\bu\.([sk])\b"), r"u\1"),
+    (re.compile(r"non-"), "non"),
+    (re.compile(r"is(e[ds]?|ing|ations?)\b"), r"iz\1"),
+    (re.compile(r"programme"), "program"),
 )
+
+
+def _one_spelling(text: str) -> str:
+    text = text.lower()
+    for spelling, usual in _RESPELLINGS:
+        text = spelling.sub(usual, text)
+    return text
 
 
 class _Nearest:
@@ -60,19 +69,21 @@ class _Passages:
         self._words.execute(
             "CREATE VIRTUAL TABLE words USING fts5(text, headings, content='', tokenize='porter unicode61')"
         )
-        rows = [(at, passage.text, " ".join(passage.headings[-2:])) for at, passage in enumerate(passages)]
+        rows = [
+            (at, _one_spelling(passage.text), _one_spelling(" ".join(passage.headings[-2:])))
+            for at, passage in enumerate(passages)
+        ]
         self._words.executemany("INSERT INTO words (rowid, text, headings) VALUES (?, ?, ?)", rows)
 
-    def with_words(self, query: str, count: int) -> dict[int, float]:
-        """BM25 scores, as a share of the best."""
-        words = [word for word in dict.fromkeys(re.findall(r"[^\W_]+", query.lower())) if word not in _STOP_WORDS]
-        if not words:
+    def with_phrases(self, phrases: Sequence[str]) -> dict[int, float]:
+        worded = (" ".join(re.findall(r"[^\W_]+", _one_spelling(phrase))) for phrase in phrases)
+        match = " OR ".join([f'"{phrase}"' for phrase in worded if phrase][:MOST_PHRASES])
+        if not match:
             return {}
-        match = " OR ".join(f'"{word}"' for word in words[:MOST_QUERY_WORDS])
         with self._lock:
-            select = "SELECT rowid, rank FROM words WHERE words MATCH ? ORDER BY rank, rowid LIMIT ?"
-            found = self._words.execute(select, (match, count)).fetchall()
-        return {at: rank / found[0][1] for at, rank in found}
+            found = self._words.execute("SELECT rowid, rank FROM words WHERE words MATCH ?", (match,)).fetchall()
+        best = min((rank for _, rank in found), default=0)
+        return {at: rank / best for at, rank in found}
 
     def vector(self, at: int) -> Vectors:
         # One at a time: 8-bit arithmetic depends a little on the rest of a batch, and answers must repeat exactly.
@@ -100,25 +111,24 @@ class Search:
         """A vector for each text that `gist_of` gives for the report's figures."""
         return dict(zip(*self._library.vectors(report_id, "figures"), strict=True))
 
-    def passages(self, report_id: str, query: str, count: int) -> list[tuple[int, float]]:
-        """Indices into `Report.passages` with scores of up to 1, best first."""
-        if count <= 0 or not re.search(r"\w", query):
-            return []
-        revision = self._library.revision(report_id)
-        passages, vector = self._passages(report_id, revision), query_vector(query)
-        by_words = passages.with_words(query, max(count, BY_WORDS))
-        headings = self._headings(report_id, revision).to(vector, BY_HEADING)
-        by_heading = [at for heading, _ in headings for at in passages.under[heading][:PER_HEADING]]
-        scores = {
-            at: (1 - WORDS_WEIGHT) * float(np.dot(passages.vector(at), vector)) + WORDS_WEIGHT * by_words.get(at, 0.0)
-            for at in (*by_words, *by_heading)
-        }
-        return sorted(scores.items(), key=lambda scored: (-scored[1], scored[0]))[:count]
+    def by_words(self, report_id: str, phrases: Sequence[str]) -> dict[int, float]:
+        """For each index into `Report.passages` that has any of the phrases, its BM25 score as a share of the best."""
+        return self._passages(report_id).with_phrases(phrases)
 
-    def _headings(self, report_id: str, revision: int) -> _Nearest:
-        key = self._library.folder, report_id, revision
+    def by_heading(self, report_id: str, query: str) -> dict[int, float]:
+        """The passages under the headings that are nearest in meaning, each with its heading's cosine."""
+        under = self._passages(report_id).under
+        nearest = self._headings(report_id).to(query_vector(query), NEAREST_HEADINGS)
+        return {at: cosine for heading, cosine in nearest for at in under[heading]}
+
+    def closeness(self, report_id: str, query: str, at: int) -> float:
+        """A cosine. A passage takes some milliseconds to embed, so this is for a shortlist."""
+        return float(np.dot(self._passages(report_id).vector(at), query_vector(query)))
+
+    def _headings(self, report_id: str) -> _Nearest:
+        key = self._library.folder, report_id, self._library.revision(report_id)
         return _label_indexes.get(key, lambda: _Nearest(*self._library.vectors(report_id, "headings")))
 
-    def _passages(self, report_id: str, revision: int) -> _Passages:
-        key = self._library.folder, report_id, revision
+    def _passages(self, report_id: str) -> _Passages:
+        key = self._library.folder, report_id, self._library.revision(report_id)
         return _passage_indexes.get(key, lambda: _Passages(self._library.report(report_id).passages))

@@ -112,13 +112,15 @@ def test_figures_are_found_by_meaning(searched):
     assert max(gists, key=lambda text: gists[text] @ query_vector("cost of goods sold")) == "cost of sales"
 
 
-@pytest.mark.parametrize(("query", "word"), [("any lawsuits?", "sued"), ("where is training done", "trained")])
-def test_passages_are_found_by_meaning_and_by_word(searched, query, word):
+def test_passages_are_found_by_heading_by_word_and_by_meaning(searched):
     search, report = searched
-    assert word in report.passages[search.passages(report.id, query, 1)[0][0]].text
+    closeness = {at: search.closeness(report.id, "a legal dispute", at) for at in range(len(report.passages))}
+    for scores in (search.by_heading(report.id, "any lawsuits?"), search.by_words(report.id, ["suppliers"]), closeness):
+        assert "sued" in report.passages[max(scores, key=scores.get)].text
 
 
 @given(st.text() | st.sampled_from(['"', "a AND", "NEAR(", "text:*", "\ud800"]))
 def test_any_text_is_a_safe_query(searched, query):
     search, report = searched
-    assert all(0 <= at < len(report.passages) for at, _ in search.passages(report.id, query, 3))
+    found = {*search.by_words(report.id, [query, "staff"]), *search.by_heading(report.id, query)}
+    assert found and found <= set(range(len(report.passages)))
