@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from assistant.systems.generative import FineTuned
     from assistant.training.train import Trained
 
-EPOCHS, CONVERSATIONS_PER_EPOCH = 10, 800
+EPOCHS, CONVERSATIONS_PER_EPOCH = 9, 800
 BASELINE_MINUTES = 50
 
 
