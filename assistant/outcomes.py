@@ -59,7 +59,8 @@ def periods_left_out(turn: Turn, situation: Situation, companies: Companies) -> 
 def is_for_another_period(turn: Turn, situation: Situation, companies: Companies) -> bool:
     """The question names a year, and no figure is from any period that it names.
 
-    A sentence's period is less sure than a table's, and a what-if may be about a year to come.
+    A sentence's period is less sure than a table's, and a what-if may be about a year to come, so those are left to
+    the confidence, which counts the periods left out.
     """
     assert turn.expression
     lines = [companies.line(figure.line) for figure in figures_in(turn.expression)]

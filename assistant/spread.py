@@ -6,7 +6,9 @@ from itertools import takewhile
 from assistant.candidates.situation import Situation
 from assistant.catalogue.breakdowns import broken_down, names_a_kind
 from assistant.catalogue.calculator import Calculator
+from assistant.catalogue.calendar import Readings
 from assistant.catalogue.companies import Companies
+from assistant.catalogue.keys import company_in
 from assistant.catalogue.line import WHOLE, Line, scope_key
 from assistant.compose import NotReported, Senseless, when_of
 from assistant.explain.programs import SERIES, arguments_of
@@ -18,6 +20,7 @@ from assistant.when import When
 
 LONGEST_SPAN = 40  # periods: ten years of quarters
 YEARS_BEFORE, YEARS_AFTER = 10, 4  # the period in focus; a summary goes back ten years, and a schedule covers five
+FROM_THE_START = frozenset(("first", "next", "earliest"))
 TRENDS = frozenset("trend history through until".split())
 
 
@@ -28,7 +31,7 @@ class Spreader:
 
     def __call__(self, move: str, expression: Expression) -> list[Expression]:
         if (listed := arguments_of(expression, SERIES)) and move != "by_segment" and not self._named:
-            return self._latest_of(listed) if move != "series" else []
+            return self._counted_off(listed) if move != "series" else []
         first, when = next(figures_in(expression), None), when_of(expression)
         owner = self._companies.owner(first.line) if first else None
         if not first or not when or not owner:
@@ -54,20 +57,23 @@ class Spreader:
             raise NotReported(first.line, span[figures.index(None)])
         return [figure for figure in figures if figure]
 
-    def _latest_of(self, listed: Sequence[Expression]) -> list[Expression]:
+    def _counted_off(self, listed: Sequence[Expression]) -> list[Expression]:
         """After five quarters, "add up the last four" leaves out the first."""
         periods, whens = self._question.periods, {when_of(each) for each in listed} - {None}
         is_in_years = all(when and when.months == 12 for when in whens)
         if not periods.count or len(whens) < len(listed) or (periods.counts_years and not is_in_years):
             return list(listed)
-        return list(listed[-periods.count :])
+        is_from_the_start = not FROM_THE_START.isdisjoint(self._question.words[: periods.count_positions.start][-1:])
+        return list(listed[: periods.count] if is_from_the_start else listed[-periods.count :])
 
     def _parts(self, move: str, line: Line, when: When, owner: Calculator) -> list[Expression]:
         question = self._question
         if move != "by_segment" and not self._named and not names_a_kind(question.words):
             listed = self._last_list()
-            lines = {owner.line(figure.line) for each in listed for figure in figures_in(each)}
-            if len(lines) == len(listed) > 1 and all(each and each.term == line.term for each in lines):
+            figures = [figure for each in listed for figure in figures_in(each)]
+            lines = {owner.line(figure.line) for figure in figures}
+            is_same = {(company_in(each.line), each.when) for each in figures} == {(company_in(line.key), when)}
+            if is_same and len(lines) == len(listed) > 1 and all(each and each.term == line.term for each in lines):
                 return list(listed)  # "which is the smallest?" is of the parts just given
         within = next((scope for scope in line.scopes if scope_key(scope) in question.segments), WHOLE)
         return broken_down(line.term, when, question.words, owner, within)
@@ -78,7 +84,7 @@ class Spreader:
         # "By quarter in 2024" covers that year, whichever quarter was pointed at.
         whole_years = periods.by_quarter and not any(each.has_length or each.month for each in periods.periods)
         months = 12 if whole_years else when.months
-        named = sorted({next((w for w in each if w.months == months), each[0]) for each in self._named})
+        named = sorted({next((w for w in each if w.months == months), each[0]) for each in self._ends_for(line)})
         quarterly = periods.by_quarter or (len(named) > 1 and len({each.quarter for each in named}) > 1)
         if len(named) == 1 and periods.since:
             named.append(max(when, When(latest.year, when.quarter, when.months)))
@@ -98,6 +104,15 @@ class Spreader:
         if whole_years and quarterly and named:
             span = [each for each in span if each.ordinal <= latest.ordinal] or span  # the year may not be over
         return sorted(span) or self._just_looked_up(line) or self._last_span()
+
+    def _ends_for(self, key: str) -> list[Readings]:
+        """ "From the start of 2023" takes a balance from the close of 2022, but a flow from 2023."""
+        line = self._companies.line(key)
+        is_flow, periods = not (line and line.is_balance), self._question.periods.periods
+        return [
+            readings[1:] or readings if is_flow and period.opening and not period.month else readings
+            for period, readings in zip(periods, self._named, strict=True)
+        ]
 
     def _just_looked_up(self, line: str) -> list[When]:
         run = takewhile(lambda turn: [figure.line for figure in subjects(turn)] == [line], reversed(self._turns))

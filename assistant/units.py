@@ -115,7 +115,7 @@ def _quotient(operation: Operation, a: str, b: str) -> str:
     top, bottom = operation.arguments
     if b == NUMBER and isinstance(top, Operation) and top.operator == "subtract" and top.arguments[1] == bottom:
         return a if _is_constant(bottom) else RATIO  # growth on an amount that the question states
-    if b.endswith(PER_SHARE) and _could_be_a_price(top) and not unit_of(top).endswith(PER_SHARE):
+    if b.endswith(PER_SHARE) and _could_be_a_price(top) and not (unit_of(top).endswith(PER_SHARE) or a in _FACTORS):
         return TIMES  # a price over earnings or book value
     if a == NUMBER and b not in _FACTORS:
         return NUMBER if any(map(_is_constant, operation.arguments)) else RATIO

@@ -18,7 +18,7 @@ from index.base_model import SEARCH_MODEL, SEARCH_WEIGHTS, model_folder
 Vectors = NDArray[np.float32]
 
 DIMENSIONS = 384
-LABEL_TOKENS = 20  # a row label or heading has said what it is about by then
+LABEL_TOKENS = 20  # a heading has said what it is about by then
 BATCH_TOKENS = 256  # larger batches fall out of the processor's cache, and run slower
 _LOADING = threading.Lock()
 

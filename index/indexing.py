@@ -1,7 +1,6 @@
 """A PDF to all that a library keeps of it: the report, and the embeddings that search needs."""
 
 import json
-import os
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, Self
 
 from index.base_model import SEARCH_MODEL, model_folder
 from index.gists import GIST_TOKENS, gists_in
-from index.pdf.pool import PagePool
+from index.pdf.pool import PagePool, usable_cores
 from index.read import PageProgress, Pdf, Reading, rare_collection
 from index.report import Report
 
@@ -71,7 +70,7 @@ def embed(report: Report, kind: Searchable) -> Embedded:
 
     texts = texts_in(report, kind)
     # Headings are embedded while the other cores are reading pages.
-    vectors = encode(texts, GIST_TOKENS, os.cpu_count() or 1) if kind == "figures" else encode(texts)
+    vectors = encode(texts, GIST_TOKENS, usable_cores()) if kind == "figures" else encode(texts)
     return Embedded(json.dumps(texts), vectors.astype("<f2").tobytes())
 
 

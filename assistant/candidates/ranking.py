@@ -34,7 +34,7 @@ class Ask:
 
     question: Question
     clues: Sequence[Clue]
-    earlier: Sequence[Clue]  # of the question that brought up the line in focus
+    earlier: Sequence[Clue]  # of the last few questions
     focus: Sequence[Line]
     whens: Sequence[When]  # those named, or else the one in focus
 
@@ -45,7 +45,7 @@ class Ranker:
         self.places = {line: at for at, line in enumerate(lines)}
         firsts = [line.first for line in lines if line.first]
         known = {report.id: search.gists(report.id) for report in catalogue.reports}
-        vectors = [[known[report.id][text] for text in gist_of(report, fact)] for report, fact in firsts]
+        vectors = [[_vector(text, known[report.id]) for text in gist_of(report, fact)] for report, fact in firsts]
         self.vectors = np.array(vectors, np.float32).reshape(len(lines), 2, DIMENSIONS)
         self._blocks = _numbered([(report.id, fact.kind, fact.block) for report, fact in firsts])
         self._pages = np.array([fact.location.page for _, fact in firsts]) + 1e4 * _numbered([r.id for r, _ in firsts])
@@ -155,6 +155,11 @@ def terms_near(clues: Sequence[Clue], glossary: Glossary) -> list[str]:
 def _metric_vectors(glossary: Glossary) -> tuple[list[str], Floats]:
     metrics = [term for term in glossary.terms.values() if term.metric and not term.key.endswith(ENDING_VARIANT)]
     return [term.key for term in metrics], np.array([query_vector(term.name) for term in metrics])
+
+
+def _vector(text: str, stored: dict[str, Floats]) -> Floats:
+    """A report that is read again during a turn may have other gists stored by now."""
+    return stored[text] if text in stored else query_vector(text)
 
 
 def _meaning_of(clues: Sequence[Clue]) -> Floats:

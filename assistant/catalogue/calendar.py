@@ -36,9 +36,10 @@ def resolve(question: Question, catalogue: Catalogue, focus: When) -> tuple[Read
     year = dated[-1].year if dated else None
     lengths = [period for period in periods if period.quarter or period.months]
     shape = _readings(lengths[0], catalogue, focus, year)[0] if lengths else focus
-    each = []
+    each: list[list[When]] = []
     for period in periods:
-        readings = _readings(period, catalogue, shape if period.year else focus, year)
+        follows = period.quarters_back and each and periods[len(each) - 1].year  # "Q2 2023 on the three months before"
+        readings = _readings(period, catalogue, each[-1][0] if follows else shape if period.year else focus, year)
         readings = _as_worded(readings, period, question, catalogue, has_year=bool(period.year or year))
         is_supposed = readings[0].ordinal > catalogue.latest.ordinal and _supposes(question)
         each.append([*readings, in_focus, catalogue.latest] if period.in_passing or is_supposed else readings)

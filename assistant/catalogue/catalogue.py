@@ -132,15 +132,6 @@ class Catalogue:
         return lines
 
     @cached_property
-    def with_row(self) -> dict[str, list[Line]]:
-        """Table lines by the row label that the search knows them by."""
-        lines = defaultdict(list)
-        for line in self.lines:
-            if line.first and not line.prose:
-                lines[line.first.fact.labels.row].append(line)
-        return dict(lines)
-
-    @cached_property
     def period_ends(self) -> dict[date, When]:
         periods = Counter(fact.period for report in self.reports for fact in report.facts)
         return {period.end: When.of(period) for period, _ in periods.most_common()[::-1] if period and period.end}

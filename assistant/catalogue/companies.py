@@ -28,7 +28,7 @@ LEGAL_FORM = re.compile(
 )
 COMMON_FIRST_WORDS = {"american", "best", "general", "first", "united", "national", "international", "new", "canadian"}
 LONGEST_ACRONYM = 4  # letters; a longer name in capitals is only printed that way
-CATALOGUED_FACTS = 100_000  # some twenty annual reports, in about 300 MB
+CATALOGUED_FACTS = 100_000  # some twenty annual reports, in some hundreds of megabytes
 _catalogues = SizedCache[Catalogue](CATALOGUED_FACTS, lambda catalogue: sum(each.size for each in catalogue.reports))
 
 

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from assistant.catalogue.line import FORECAST, Line, Printing, fits_term, slot_of
-from assistant.catalogue.sentences import MOVING, SENTENCE_END, around, listed_names, measured, prose_words
+from assistant.catalogue.sentences import MOVING, around, listed_names, measured, prose_words
 from assistant.explain.wording import capitalised
 from assistant.glossary import Glossary
 from assistant.language.names import term_names
 from assistant.language.words import Words, content_words, is_content, split_words
+from index.gists import SENTENCE_END
 from index.meaning.periods import words_beside_period
 from index.report import NUMBER, RATIO, SHARES, Fact, Report
 
@@ -20,7 +21,8 @@ REFERS_BACK = re.compile(r"(?:These|Such) (?:costs|expenses|amounts)\b")
 RANGE_GAPS = ("to", "-", "–")
 MOVES_FROM = re.compile(r"^(?!.*\b(?:rang|var[yi]))(?:.*) from (?:approximately )?$", re.IGNORECASE)
 BOND = re.compile(
-    r",? ((?:(?!of|on|for|in|and|the)[a-z]+ ){0,4}(?:notes?|bonds?|debentures?))\b(?:,? due [a-z\d, ]{0,20}?(\d{4}))?",
+    r",? ((?:(?!(?:of|on|for|in|and|the|due|to|as|from|with|see|by|after|while|reflecting)\b)[a-z]+ ){0,4}"
+    r"(?:notes?|bonds?|debentures?))\b(?! \d{1,2}\b)(?:,? due [a-z\d, ]{0,20}?(\d{4}))?",
     re.IGNORECASE,
 )
 # How the words that `split_words` respells may have been printed.

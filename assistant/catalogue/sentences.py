@@ -6,6 +6,7 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from assistant.language.words import Words, content_words, is_content, split_words
+from index.gists import SENTENCE_END
 from index.meaning.periods import DATE, LENGTH
 from index.report import Fact, Report
 
@@ -13,7 +14,6 @@ WORDS_BEFORE, WORDS_AFTER = 7, 4  # of a number: about what a table's row and co
 SENTENCE_BEFORE, SENTENCE_AFTER = 30, 14  # words; a figure's subject mostly comes before it
 REACH_BEFORE, REACH_AFTER = 400, 200  # characters, which is room for those words
 LONGEST_PHRASE = 12  # words, small ones included
-SENTENCE_END = re.compile(r"(?<=[a-z)%\d]{2})\. (?=[A-Z])|[•▪●]")
 PERIOD_WORDS = re.compile(
     r"\b(?:(?:as of|at|in|for|during|of|to|by) )?(?:the )?(?:(?:end|close) of )?(?:(?:fiscal|calendar|full) )?"
     r"(?:(?:years?|periods?) )?(?:end(?:ed|ing) )?@(?:[, ]+(?:and |or )?(?:of |end(?:ed|ing) )?(?:fiscal )?@)*"

@@ -36,6 +36,7 @@ A_FRACTION = re.compile(
     r"|\b(?:by|than) (?:a|one) (?:third|quarter|fifth|tenth)|\b(?:a|one) (?:third|fifth|tenth))"
     r" (?!- |years?\b|quarter|part|ago|earlier|before|an? )"
 )
+OF_A_POINT = re.compile(r"(?:of )?(?:an? |one )?(?:%|percent|per cent|percentage point|point)(?!\S)")
 FEWEST_SHARES = 50  # a smaller number before "shares" is more likely a year
 WHAT_PERCENT = re.compile(r"\bwhat (?:%|percent|percentage) ")
 AS_A_PERCENT = re.compile(r"\( as a (?:%|percent|percentage) \)")
@@ -52,7 +53,9 @@ class StatedNumber:
 
 def stated_numbers(words: Words) -> Iterator[StatedNumber]:
     for at, word in enumerate(words):
-        if word in FRACTIONS and _is_a_fraction(words, at):
+        if word in FRACTIONS and OF_A_POINT.match(" ".join(words[at + 1 : at + 5])) and _is_one(words, at):
+            yield StatedNumber(at, FRACTIONS[word] * PERCENT, FRACTIONS[word] * PERCENT, RATIO)
+        elif word in FRACTIONS and _is_a_fraction(words, at):
             # "Half" is as often a division by two, so it is no rate that the answer has to use.
             yield StatedNumber(at, FRACTIONS[word], FRACTIONS[word], NUMBER if word == "half" else RATIO)
         word = str(COUNTS[word]) if word in COUNTS and _is_an_operand(words, at) else word
@@ -76,6 +79,11 @@ def stated_numbers(words: Words) -> Iterator[StatedNumber]:
             yield StatedNumber(at, number * PERCENT, number * PERCENT, NUMBER)  # "make it 8" may replace a percentage
 
 
+def _is_one(words: Words, at: int) -> bool:
+    """ "A quarter point" or "half a point", and not "the third quarter percent change"."""
+    return words[at - 1 : at] in (("a",), ("one",)) or words[at : at + 2] == ("half", "a")
+
+
 def _is_a_fraction(words: Words, at: int) -> bool:
     start = max(0, at - 2)
     found = A_FRACTION.search(" ".join((*words[start : at + 2], "")))
@@ -84,7 +92,7 @@ def _is_a_fraction(words: Words, at: int) -> bool:
 
 def _is_an_operand(words: Words, at: int) -> bool:
     """Of a count in words: "times two" or "spread over five years", and not "the two years"."""
-    is_spread = words[at - 1 : at] in (("over",), ("across",)) and not SPREADING.isdisjoint(words)
+    is_spread = words[at - 1 : at] in (("over",), ("across",)) and bool(SPREADING.search(" ".join(words)))
     return is_spread or words[at - 1 : at] in (("by",), ("times",))
 
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 from assistant.language import period_wordings as wordings
 from assistant.language.period_wordings import MONTHS, ORDINALS, SEASONS, WEEKS_TO_MONTHS
 from assistant.language.spoken import COUNTS, SPREADING
-from assistant.language.words import Words
+from assistant.language.words import Words, positions_of
 
 # "21" is a year only near the years that the reports cover. Far back, it also needs a word such as "in" before it.
 SHORT_YEARS_BEFORE, SHORT_YEARS_AFTER, UNPROMPTED_YEARS_BEFORE = 8, 2, 4
@@ -72,7 +72,7 @@ def find_periods(words: Words, latest_year: int) -> NamedPeriods:
     is_range = any(wordings.RANGE.fullmatch(f" {' '.join(gap)} ") for gap in gaps) or (
         bool(gaps) and "between" in words
     )
-    count = wordings.SPAN_COUNT.search(text) if SPREADING.isdisjoint(words) else None
+    count = wordings.SPAN_COUNT.search(text) if not SPREADING.search(text) else None
     counts_years = bool(count and count[2] and count[2] != "quarters")
     # "The second quarter over three years" is not quarter by quarter.
     settled = {at for period in periods for at in period.positions} if counts_years else set()
@@ -81,7 +81,7 @@ def find_periods(words: Words, latest_year: int) -> NamedPeriods:
         is_range,
         "since" in words or any(p.years_back > 1 and _lead(p, words).endswith("the ") for p in periods),
         _count(count[1] or count[3]) if count else None,
-        _positions(text, count) if count else range(0),
+        positions_of(count) if count else range(0),
         any(word in ("quarter", "quarters", "quarterly") and at not in settled for at, word in enumerate(words)),
         counts_years,
     )
@@ -123,17 +123,13 @@ def _count(word: str) -> int:
     return COUNTS.get(word) or int(word)
 
 
-def _positions(text: str, found: re.Match[str]) -> range:
-    return range(text.count(" ", 0, found.start()), text.count(" ", 0, found.end()) + 1)
-
-
 def _full_year(year: int) -> int:
     return year if year > 99 else year + (1900 if year > 79 else 2000)
 
 
 def _pieces(text: str, latest_year: int) -> Iterator[NamedPeriod]:
     for found in wordings.PIECES.finditer(text):
-        at, words = _positions(text, found), found[0].split()
+        at, words = positions_of(found), found[0].split()
         numbers = [int(w) for w in words if w.isdigit()] or [n for w in words if (n := (COUNTS | ORDINALS).get(w))]
         lead = text[max(0, found.start() - NEAR_WORDS) : found.start()]
         match found.lastgroup:

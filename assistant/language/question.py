@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import itemgetter
 
 from assistant.glossary import Glossary
 from assistant.language.amounts import StatedNumber, stated_numbers, wanted_presentation
@@ -153,8 +154,11 @@ def _spelled(typed: Words, companies: Names, speller: Speller | None) -> Iterato
 def _outside_segments(terms: Words, parts: Words) -> Words:
     """A segment's name may hold a term's, as "Equity Trading" does."""
     longer = {part for term, part in zip(terms, parts, strict=True) if part and not term}
-    inside = {term for term, part in zip(terms, parts, strict=True) if part in longer} - {"revenue"}
-    return tuple("" if term in inside else term for term in terms)
+    kept: list[str] = []
+    for term, run in groupby(zip(terms, parts, strict=True), itemgetter(0)):
+        within = [part in longer for _, part in run]
+        kept += [term if term == "revenue" or not any(within) else ""] * len(within)
+    return tuple(kept)
 
 
 def _is_another_us(words: Words, at: int) -> bool:

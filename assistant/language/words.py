@@ -35,6 +35,11 @@ def split_words(text: str) -> Words:
     return tuple(WORD.findall(text))
 
 
+def positions_of(found: re.Match[str]) -> range:
+    """Of the words that a match covers, in words joined by spaces."""
+    return range(found.string.count(" ", 0, found.start()), found.string.count(" ", 0, found.end()) + 1)
+
+
 def is_content(word: str) -> bool:
     return word[0].isalnum() and word not in STOP
 

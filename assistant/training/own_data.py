@@ -24,7 +24,7 @@ from assistant.models.pointer import LONGEST_PLAN, likeliest_of, load_weights, p
 from assistant.moves import Plan
 from assistant.outcomes import outcome
 from assistant.training.examples import Example
-from assistant.training.workings import Planner, Working, checked, comes_to
+from assistant.training.workings import RESULTS, Planner, Working, checked, comes_to
 from assistant.turn import Turn
 from index.errors import TieoutError
 from index.report import Report
@@ -35,12 +35,7 @@ EXPECTED = 'a line for each conversation, like {"reports": ["a.pdf"], "turns": [
 ROUNDING = 5e-4  # relative; people give an answer to four figures or so
 MOST_PLANS = 40
 Result = Callable[[Plan], Turn | None]
-ON_PAIRS = {
-    "subtract": lambda a, b: a - b,
-    "add": lambda a, b: a + b,
-    "divide": lambda a, b: a / b,
-    "growth": lambda a, b: a / b - 1,
-}
+ON_PAIRS = ("subtract", "add", "divide", "growth")
 
 
 class Asked(BaseModel):
@@ -129,8 +124,8 @@ def _plans(asked: Asked, situation: Situation, network: Network) -> Iterator[Pla
     values = [(at, each.value) for at, each in enumerate(situation.candidates) if each.value and each.expression]
     yield from ((at,) for at, value in values if math.isclose(value, asked.value, rel_tol=ROUNDING))
     for (one, a), (other, b) in permutations(values, 2):
-        for move, result in ON_PAIRS.items():
-            if math.isclose(result(a, b), asked.value, rel_tol=ROUNDING):
+        for move in ON_PAIRS:
+            if math.isclose(RESULTS[move](a, b), asked.value, rel_tol=ROUNDING):
                 yield move, one, other
 
 

@@ -21,6 +21,7 @@ from assistant.training.loop import Run, drill
 from assistant.training.simulator.conversations import has_statements, simulate
 from assistant.training.sources import Say, Sources
 from index.errors import TieoutError
+from index.pdf.pool import usable_cores
 from index.report import Report
 from index.search import Search
 from index.store import Failure, Library
@@ -59,7 +60,7 @@ def train(sources: Sources, out: Path, settings: Settings, resume: bool, say: Sa
     written = [record for record in sources.written if not (spared and benchmark_data.is_held_out(record))]
     held_out = [r for r in sources.records if spared and benchmark_data.is_held_out(r) and len(r.answers) > 1]
     _set_up(settings.seed)
-    threads = 1 if torch.cuda.is_available() else min(MOST_THREADS, os.cpu_count() or 1)
+    threads = 1 if torch.cuda.is_available() else min(MOST_THREADS, usable_cores())
     network = load_weights(settings.start) if settings.start else Network()
     network.to("cuda" if torch.cuda.is_available() else "cpu")
     run = Run(network, settings.epochs, FURTHER_RATE if settings.start else 1)

@@ -21,7 +21,10 @@ EXACT, SAME_FIGURE, ALIKE = 1e-6, 0.005, 0.02  # relative
 TELLING_DIGITS = 3  # a shorter figure turns up by chance, so it must also be on one of the turn's pages
 MOST_WAYS = 3  # to carry out one step
 RESULTS = {
-    "add": lambda a, b: a + b,
+    "add": lambda *figures: sum(figures),
+    "total": lambda *figures: sum(figures),
+    "midpoint": lambda a, b: (a + b) / 2,
+    "exp": math.pow,
     "subtract": lambda a, b: a - b,
     "multiply": lambda a, b: a * b,
     "divide": lambda a, b: a / b,
@@ -55,7 +58,7 @@ def result_of(working: Working) -> float:
     move, parts = _split(working)
     try:
         return (CHOSEN.get(move) or RESULTS[move])(*map(result_of, parts))
-    except (KeyError, TypeError, ZeroDivisionError):
+    except (ArithmeticError, KeyError, TypeError, ValueError):
         return math.nan
 
 

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from assistant.benchmarks.convfinqa import Record
 from assistant.benchmarks.files import read_json_lines
+from index.errors import TieoutError
 
 EXPECTED = 'a line for each conversation, like {"page": "…", "questions": ["…"], "programs": ["add(1, 2)"]}'
 
@@ -26,6 +27,8 @@ def written_records(path: Path, records: Sequence[Record]) -> Iterator[Record]:
     """Those whose page is among the records'."""
     pages = {record.filename: record for record in records}
     for number, talk in enumerate(read_json_lines(path, _Talk, EXPECTED)):
-        if (page := pages.get(talk.page or "")) and len(talk.questions) == len(talk.programs):
+        if len(talk.questions) != len(talk.programs):
+            raise TieoutError(f"Conversation {number + 1} of {path.name} needs one program for each question.")
+        if page := pages.get(talk.page or ""):
             bare = Record(f"{path.stem} {number}", page.filename, page.pre_text, page.table, page.post_text, ())
             yield replace(bare, questions=talk.questions, programs=talk.programs)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from index.meaning.blocks import Grid
 from index.meaning.figures import PERCENT_MARKS, Figure, is_year, parse_figure, scaled
-from index.meaning.periods import Calendar, When, read_when
+from index.meaning.periods import Calendar, When, read_when, words_beside_period
 from index.meaning.scales import Stated
 from index.meaning.sections import SECTION_JOINER, TOTAL, Line, lines_of, marker_of, tidy_label
 from index.meaning.table_periods import cell_when, column_whens, dated_quarter, row_whens
@@ -131,9 +131,12 @@ def _drivers_of_growth(grid: Grid, figures: Figures) -> set[int]:
     """The columns that split a growth rate into points of price, volume and currency, and print no sign."""
     cells = [figure for row in figures for figure in row if figure]
     has_amounts = any(figure.currency or (not figure.mark and abs(figure.number) >= 100) for figure in cells)
-    if has_amounts or not any(figure.mark == "%" for figure in cells) or not any(map(_GROWTH.search, grid.columns)):
+    rates = sum(bool(_GROWTH.search(column)) for column in grid.columns)
+    if has_amounts or not any(figure.mark == "%" for figure in cells):
         return set()
-    return {at for at, column in enumerate(grid.columns) if _DRIVER.search(column)}
+    drivers = {at: words_beside_period(column) for at, column in enumerate(grid.columns) if _DRIVER.search(column)}
+    # Two years' volumes beside one rate are what grew, and no part of the growth.
+    return {at for at, words in drivers.items() if [*drivers.values()].count(words) <= rates}
 
 
 def _scale_of_run(above: float | None, figure: Figure, line: Line, row: list[Figure | None]) -> float:

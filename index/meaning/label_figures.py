@@ -15,7 +15,8 @@ from index.report import NUMBER, PER_SHARE, RATIO, SHARES, Fact, Period
 SHARES_IN_FULL = 1e6  # a smaller count may be in the table's thousands or millions, and nothing says so
 _QUOTES = re.compile(r"[$£€] ?\d|\d ?%|\d,\d{3}")
 # Other amounts, as in "deposits of $100,000 or more", name the row and are not in the table's scale.
-_PART = re.compile(r"\b(?:net of|less|allowances?|includ\w+|cost of|fair value of)\b", re.IGNORECASE)
+_PART = re.compile(r"\b(?:net of|less(?! than)|allowances?|includ\w+|cost of|fair value of)\b", re.IGNORECASE)
+_THRESHOLD = re.compile(r" (?:or|and) (?:more|less|over|under|above|below|greater)\b", re.IGNORECASE)
 
 
 def quoting_labels(grid: Grid, cells: list[Fact]) -> Iterator[tuple[Text, list[Period]]]:
@@ -48,7 +49,8 @@ def _if_certain(fact: Fact, label: str, stated: Stated) -> Fact | None:
     if fact.unit == RATIO or fact.unit.endswith(PER_SHARE):
         return fact
     if fact.unit not in (SHARES, NUMBER):
-        return fact if _PART.search(label, 0, fact.place[0]) and "par value" not in label.lower() else None
+        is_a_part = _PART.search(label, 0, fact.place[0]) and not _THRESHOLD.match(label, fact.place[1])
+        return fact if is_a_part and "par value" not in label.lower() else None
     if fact.unit == NUMBER and not (re.search(r"\bshares\b", label, re.IGNORECASE) and "," in fact.printed):
         return None
     if fact.scale == 1 and stated.shares and fact.value * stated.shares < MOST_SHARES:

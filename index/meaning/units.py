@@ -45,8 +45,9 @@ _COUNT = re.compile(
 _LENGTH_OR_MULTIPLE = re.compile(
     r"\((?:in )?(?:years|yrs|days|months|times)\)|\bin (?:years|days|months)\b(?! \d| end)|^days\b|^age$"
     r"|\b(?:contractual|expected|remaining|useful|average) (?:life|lives|(?:lease )?term)\b(?! debt| loan)"
-    r"|^(?:average )?life expectanc|^ratio of\b|\bratio$"
+    r"|^(?:average )?life expectanc"
 )
+_RATIO_NAME = re.compile(r"^ratio of\b|\bratio$")
 # Not "per store" or "per employee", which are large enough to be given in the table's thousands.
 _PER_THING = re.compile(
     r"\bper (?:[\w-]+ ){0,2}?(?:room|night|square f\w+|sq|barrel|bbl|boe|mcfe?|mmbtu|[km]wh|gallon|litre|liter"
@@ -74,6 +75,7 @@ class Hints(NamedTuple):
     of_shares: bool  # shares are what it is about, in number or in money
     counts: bool  # things, or lengths of time
     never_scaled: bool  # a length of time or a multiple
+    names_a_ratio: bool
     per_thing: bool  # money for each room, barrel or user
     bare_number: bool  # a count that does not say of what
     cents: str  # the currency whose hundredths they are
@@ -86,7 +88,8 @@ def hints_of(label: str, column: bool = False) -> Hints:
     shares = bool(_SHARES.search(text)) and not re.search(
         r"\d,\d{3}|\b[1-9]\d\d\b|par value|\bvalue of\b|\bcost\b|repurchases|proceeds|payments?\b", text[:200]
     )
-    never_scaled = bool(_LENGTH_OR_MULTIPLE.search(text))
+    names_a_ratio = bool(_RATIO_NAME.search(text))
+    never_scaled = names_a_ratio or bool(_LENGTH_OR_MULTIPLE.search(text))
     counts = never_scaled or bool(_COUNT.search(text))
     if column and re.search(r"[$£€]", text):
         shares = False
@@ -107,6 +110,7 @@ def hints_of(label: str, column: bool = False) -> Hints:
         of_shares=bool(_OF_SHARES.search(text)),
         counts=counts and not shares,
         never_scaled=never_scaled and not shares,
+        names_a_ratio=names_a_ratio,
         per_thing=bool(_PER_THING.search(text)),
         bare_number=bool(re.search(r"\b(?:number|no\.)(?! of)", text)),
         cents=CENT_MARKS[(cents[1] or cents[2] or cents[3]).removesuffix("s")] if cents else "",
@@ -197,7 +201,8 @@ def _bare_percent(figure: Figure, around: Surroundings) -> float:
 
 
 def _is_never_scaled(figure: Figure, around: Surroundings) -> bool:
-    by_row = not around.signed and (around.row.never_scaled or around.section.never_scaled)
+    by_section = around.section.never_scaled and not around.section.names_a_ratio  # under that come its amounts
+    by_row = not around.signed and (around.row.never_scaled or by_section)
     return (around.column.never_scaled or by_row) and abs(figure.number) < LARGEST_BARE_PERCENT
 
 

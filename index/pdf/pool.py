@@ -22,7 +22,7 @@ PAGES_PER_OPENING = 200  # pdfium keeps what it has parsed until the document is
 MOST_LOST_PAGES = 3  # each may cost a minute, so a file with more that bring down their process is given up
 
 
-def _cores() -> int:
+def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -38,7 +38,7 @@ class OpenedPdf:
 
 class PagePool:
     def __init__(self, workers: int | None = None) -> None:
-        self._workers = [Worker() for _ in range(workers or min(_cores(), MOST_WORKERS))]
+        self._workers = [Worker() for _ in range(workers or min(usable_cores(), MOST_WORKERS))]
         self._idle = list(self._workers)  # the last to work is taken first, so a short file starts only one process
         self._threads = ThreadPoolExecutor(len(self._workers))
         self._latest: list[Future[OpenedPdf]] = []

@@ -50,7 +50,7 @@ def whole_reports(folder):
     library = Library(folder)
     assert execute(library, "PRAGMA integrity_check") == [("ok",)]
     entries = library.entries()
-    assert execute(library, "SELECT count(*) FROM vectors") == [(2 * len(entries),)]
+    assert execute(library, "SELECT count(*) FROM vectors WHERE kind = 'headings'") == [(len(entries),)]
     for entry in entries:
         assert sum(fact.kind == "cell" for fact in library.report(entry.id).facts) == 8
         assert library.page_image(entry.id, 2, 0.5).size == (306, 396)

@@ -31,6 +31,23 @@ def test_the_tables_scale_covers_only_amounts(page, row, value):
     assert values(page.read(), row[0])[0] == value
 
 
+def test_volumes_beside_a_rate_of_growth_are_not_percentages(page):
+    page.table(("", "Volume 2023", "Volume 2022", "% change"), ("Cement", "45.2", "43.0", "5%"))
+    assert values(page.read(), "Cement") == pytest.approx([45.2, 43.0, 0.05])
+
+
+@pytest.mark.parametrize("label", ["Time deposits less than $100,000", "Deposits, including those of $250,000 or more"])
+def test_a_threshold_in_a_label_is_no_figure(page, label):
+    annual(page).table(("(In millions)", "2023", "2022"), ("Savings", "$ 910", "$ 840"), (label, "47", "44"))
+    assert in_prose(page.read()) == []
+
+
+def test_the_amounts_that_make_up_a_ratio_keep_their_scale(page):
+    rows = ("Leverage ratio", "", ""), ("Total debt", "$ 4,200", "$ 4,100"), ("Less cash", "850", "790")
+    page.table(("(In millions)", "2023", "2022"), *rows)
+    assert values(page.read(), "Less cash") == [850e6, 790e6]
+
+
 def test_a_life_and_a_year_of_maturity_are_not_scaled(page):
     page.table(("(In millions)", "Amount", "Average life", "Maturity"), ("Loans", "$ 499", "17.8", "2031"))
     assert values(page.read(), "Loans") == [499e6, 17.8, 2031]

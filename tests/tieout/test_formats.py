@@ -33,6 +33,12 @@ def test_an_old_library_and_conversation_open_and_go_on(workspace):
     assert workspace.page_image("orchard", 2, 1).size == (612, 792)
 
 
+def test_embeddings_of_a_kind_that_is_no_longer_made_do_no_harm(home, workspace):
+    with closing(sqlite3.connect(home / "library/library.sqlite")) as database, database:
+        database.execute("INSERT INTO vectors VALUES (1, 'rows', '[\"Net income\"]', zeroblob(768))")
+    assert workspace.conversation(1).ask("What was net income in 2022?").value == 300e6
+
+
 def test_an_old_report_is_read_again_and_keeps_its_corrected_company(workspace, cli):
     assert cli("reread", "orchard").out == "Read orchard.pdf (Orchard Hardware, 10-K, FY2023, 2 pages)\n"
     assert workspace.conversation(1).ask("What was net income in 2023?").value == 380e6

@@ -7,6 +7,7 @@ from assistant.catalogue.companies import Companies
 from assistant.compose import value_of
 from assistant.expression import Operand, Operation
 from assistant.glossary import load_glossary
+from assistant.language.names import Names
 from assistant.language.question import read_question
 from assistant.outcomes import outcome
 from assistant.units import TIMES, UnitError, unit_of
@@ -42,6 +43,11 @@ def readings(text, report, focus=None):
 )
 def test_a_period_is_placed_from_the_one_in_focus(quarterly, text, when):
     assert [each[0] for each in readings(text, quarterly)] == [when]
+
+
+def test_months_before_are_counted_from_the_period_beside_them(quarterly):
+    named = readings("sales in Q2 2024 compared to the previous three months", quarterly)
+    assert [each[0] for each in named] == [When(2024, 2, 3), When(2024, 1, 3)]
 
 
 def test_a_comparison_with_last_year_leaves_the_quarter_where_it_is(quarterly):
@@ -94,6 +100,14 @@ def test_a_small_amount_beside_a_figure_per_share_is_a_price():
     )
     with pytest.raises(UnitError):
         unit_of(Operation("subtract", (Operand(2e6, "GBP"), earnings)))
+    with pytest.raises(UnitError):
+        unit_of(Operation("divide", (Operand(0.3, RATIO), earnings)))
+
+
+def test_a_segments_name_hides_a_term_only_where_it_stands():
+    segments = Names([("Equity Trading", "equity trading")])
+    question = read_question("Equity Trading revenue divided by equity", load_glossary(), 2025, segments=segments)
+    assert [bool(term) for term in question.terms] == [False, False, True, False, False, True]
 
 
 def test_growth_on_a_stated_amount_is_a_percentage():
