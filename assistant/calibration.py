@@ -12,16 +12,21 @@ import numpy as np
 
 from assistant.candidates.situation import Situation
 from assistant.catalogue.companies import Companies
+from assistant.catalogue.keys import is_term_key
 from assistant.coverage import Coverage
+from assistant.doubts import Doubts
 from assistant.focus import figures_in, subjects
 from assistant.implied import pointed_at
 from assistant.models.fitted import fitted
 from assistant.moves import Plan, Proposal
 from assistant.outcomes import is_for_another_period, outcome, periods_left_out
 from assistant.turn import Turn
+from assistant.units import TIMES
+from index.report import RATIO
 
 MOST_PLANS = 16  # each is executed and checked, and later ones hold next to no belief
 LEAST_BELIEF = 1e-6
+USUAL_RATIOS = 1e-3, 100
 
 
 class Option(NamedTuple):
@@ -32,23 +37,28 @@ class Option(NamedTuple):
 def options_for(
     question: str, proposals: Sequence[Proposal], situation: Situation, companies: Companies, turns: Sequence[Turn]
 ) -> list[Option]:
-    coverage, options, kept = Coverage(situation.questions[-1], companies, turns), [], 0.0
+    doubts, options = Doubts(situation.questions[-1], companies, turns), []
     for plan, belief in proposals[:MOST_PLANS]:
         turn = outcome(question, plan, situation, companies, turns)
-        if not turn or (turn.expression and _is_ruled_out(turn, situation, companies, coverage)):
+        if not turn or (turn.expression and _is_ruled_out(turn, situation, companies, doubts)):
             continue
         signs = {"belief": math.log(max(belief, LEAST_BELIEF)), "sureness": belief}
         if turn.value is None:
             signs[turn.kind if not turn.expression else "nonsense"] = 1
             signs["lacks the period"] = bool(turn.sought)
         else:
-            signs |= coverage.doubts(turn) | dict(_risks(turn, plan, situation, companies, turns))
+            signs |= doubts.of(turn) | dict(_risks(turn, plan, situation, companies, turns))
         options.append(Option(turn, signs))
-        kept += belief
-    return [
-        *options,
-        Option(None, {"none": 1, "belief ruled out": max(0, 1 - kept), "none after a failure": _failed(turns)}),
-    ]
+    beliefs = [belief for _, belief in proposals if belief > 0]
+    asked, ranks = doubts.of_the_question(), (each.traits.get("chance", 0) for each in situation.candidates)
+    of_none = asked | {
+        "none": 1,
+        "belief in the plans found": sum(beliefs),
+        "belief spread": -sum(belief * math.log(belief) for belief in beliefs),
+        "best search result": 0 if asked["no word unknown"] else max(ranks, default=0),
+        "none after a failure": _failed(turns),
+    }
+    return [*options, Option(None, of_none)]
 
 
 def chances_of(options: Sequence[Option]) -> list[float]:
@@ -66,20 +76,26 @@ def _risks(
     turn: Turn, plan: Plan, situation: Situation, companies: Companies, turns: Sequence[Turn]
 ) -> Iterator[tuple[str, float]]:
     assert turn.expression
-    keys, pointed = {figure.line for figure in figures_in(turn.expression)}, pointed_at(plan, situation)
+    figures, pointed = list(figures_in(turn.expression)), pointed_at(plan, situation)
+    keys = {figure.line for figure in figures}
     lines = [line for key in keys if (line := companies.line(key))]
     yield "several lines", len(keys) > 1
     yield "steps", math.log(len(plan))
-    yield "prose", any(line.prose for line in lines)
     yield "note", any(not (line.prose or line.statement or line.consolidated or line.scopes) for line in lines)
     yield "yes or no", turn.kind == "boolean"
     yield "periods left out", periods_left_out(turn, situation, companies)
-    for trait in ("namesake", "passed over", "unsigned"):
+    # Writers differ on whether a ratio is on average or closing balances, so a fit would undo the glossary's default.
+    yield "namesake", any(each.traits.get("namesake") and not is_term_key(each.line) for each in pointed)
+    for trait in ("unsigned", "redated"):
         yield trait, any(each.traits.get(trait) for each in pointed)
-    searched = [each.traits["ranked"] for each in pointed if "ranked" in each.traits and not each.traits["term named"]]
+    yield "unlike lengths", len({figure.when.months for figure in figures if figure.when}) > 1
+    yield "undated", any(not figure.when for figure in figures)
+    yield "given before", any(earlier.value == turn.value for earlier in turns)
+    size = abs(turn.value) if isinstance(turn.value, float) and turn.unit in (RATIO, TIMES) else 1
+    yield "outlandish", not USUAL_RATIOS[0] < size < USUAL_RATIOS[1]
     in_focus = {figure.line for each in turns[-1:] for figure in subjects(each)}
-    yield "ranked low", 0 if keys <= in_focus else 1 - min(searched, default=1)
-    yield "after a failure", _failed(turns)
+    yield "stays on a line", bool(keys & in_focus)
+    yield "stays on its lines", keys == in_focus
     yield "inherited doubt", 1 - turns[-1].confidence if keys & in_focus and turns[-1].expression else 0
 
 

@@ -3,18 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from assistant.catalogue.keys import company_in
-from assistant.catalogue.line import LOOKING_AHEAD, Line, scope_key, unit_kind
-from assistant.explain.programs import behind
-from assistant.expression import Expression, Operation, operands
+from assistant.catalogue.line import ADJUSTED, Line, scope_key, unit_kind
+from assistant.catalogue.sentences import around
+from assistant.expression import Expression, operands
 from assistant.focus import figures_in
 from assistant.glossary import ENDING_VARIANT
 from assistant.glossary.formula import references
-from assistant.implied import PER_SHARE
+from assistant.implied import PER_SHARE, THE_WHOLE
 from assistant.language.amounts import wanted_units
-from assistant.language.spelling import jargon
 from assistant.language.words import Words, is_content, stem, stems
-from assistant.mentions import Mentions, is_term
+from assistant.mentions import TURNING_DOWN, Mentions, is_term
 from assistant.moves import LOOKUP
 from assistant.turn import Presentation, Turn
 from index.report import NUMBER, RATIO
@@ -27,10 +25,14 @@ COMPARING = frozenset(
     )
 )
 ASKING_WHETHER = frozenset("was were is are did does has".split())
-ASKING_WHICH = re.compile(r"who\b|why\b|which (?!\w+s\b|is\b|figure|number|amount).* (?:did|does|do)\b")
+ASKING_FOR_WORDS = re.compile(
+    r"who\b|why\b|which (?!\w+s\b|is\b|figure|number|amount).* (?:did|does|do)\b|whats? .*\w about(?: \?)?$"
+)
+THE_WHOLE_COMPANY = re.compile(r"\b(?:total|whole|entire|overall) (?:company|group|firm)\b|\bcompany (?:- )?wide\b")
 ASKING_MORE = frozenset("or how what which there you disclose disclosed give report reported".split())
-MOST_LEFT_OUT = 2  # words; more than that are padding
-PARENT_WORDS = frozenset(("parent", "standalone", "guarantor", "unconsolidated"))
+ASKING_HOW_LONG = frozenset("long many term when life period days weeks months years".split())
+A_LENGTH = re.compile(r"\W*(?:day|week|month|year)")
+AS_ADJUSTED = re.compile(r"\b(?:adjusted(?! for)|nongaap)\b")
 
 
 class Coverage(Mentions):
@@ -41,46 +43,14 @@ class Coverage(Mentions):
             self._is_in_another_unit(turn, turn.expression)
             or self._is_another_kind_of_answer(turn, turn.expression)
             or self._passes_over_its_amounts(turn.expression)
+            or self._is_someone_elses(turn.expression)
+            or self._works_a_metric_twice(turn.expression)
+            or self._is_a_part_for_the_whole(turn.expression)
+            or (turn.move == LOOKUP and any(map(self._is_another_kind_of_figure, self._lines(turn.expression))))
         )
 
-    def doubts(self, turn: Turn) -> dict[str, float]:
-        """What it leaves out of the things named, and what it has that the question does not call for."""
-        assert turn.expression
-        question, expression = self._question, turn.expression
-        lines, uses = set(self._lines(expression)), list(self._uses(expression))
-        typed = {operand.value for operand in operands(expression) if not operand.source}
-        amounts = {n.value for n in question.numbers if n.value != n.typed or n.unit != NUMBER}
-        terms = {line.term for line in lines} & self._named
-        inputs = {part for line in lines for part in self._inputs(line.term)}
-        labelled = {stem(word) for line in lines for word in _labels(line, with_context=True)}
-        unexplained = [word for word in self._loose_words if stem(word) not in labelled]
-        # It takes a metric's name, and the formula that spells the metric out, for two things.
-        twice = any(parts & terms and parts <= self._named for parts in map(self._inputs, terms))
-        # A row that is a glossary item of its own merely shares words with the one named.
-        mistaken = (
-            bool(self._named) and not terms and all(line.rank is not None and not is_term(line) for line in lines)
-        )
-        root = behind(expression)
-        by_a_rate = (
-            isinstance(root, Operation)
-            and root.operator == "divide"
-            and not root.label
-            and [unit_kind(line.unit) for line in self._lines(root)][-2:] == ["money", RATIO]
-        )
-        return {
-            "someone else's": self._is_someone_elses(expression),
-            "none of the names": bool(uses) and not any(uses),
-            "names left out": uses.count(False),
-            "names only an input": bool(self._named & inputs) and not all(uses),
-            "amounts left out": len(amounts - typed),
-            "companies left out": len({*question.companies} - {"", *(company_in(line.key) for line in lines)}),
-            "rare words left out": min(MOST_LEFT_OUT, sum(word not in jargon() for word in unexplained)),
-            "metric and its formula": twice,
-            "another item": mistaken,
-            "over a rate": by_a_rate,
-            "uncalled for": sum(map(self._is_uncalled_for, lines)),
-            "a guess": self.rests_on_a_guess(turn),
-        }
+    def asks_for_words(self) -> bool:
+        return bool(ASKING_FOR_WORDS.match(" ".join(self._question.asking_words)))
 
     def rests_on_a_guess(self, turn: Turn) -> bool:
         """It takes over a line from a question that was never settled, or from before one that went unanswered.
@@ -113,7 +83,7 @@ class Coverage(Mentions):
     def _is_someone_elses(self, expression: Expression) -> bool:
         """The question says whose figure it wants, a stranger's or another part's, and this is not theirs."""
         question, lines = self._question, self._lines(expression)
-        words = {stem(word) for line in lines for word in _labels(line, with_context=not is_term(line))}
+        words = {stem(word) for line in lines for word in labels_of(line, with_context=not is_term(line))}
         known = {
             word
             for at, word in enumerate(question.words)
@@ -132,6 +102,34 @@ class Coverage(Mentions):
         )
         return any(scope <= self._said_loosely and scope.isdisjoint(words) and scope != {"other"} for scope in siblings)
 
+    def _is_a_part_for_the_whole(self, expression: Expression) -> bool:
+        question, lines = self._question, self._lines(expression)
+        if not lines or any(question.segments) or not THE_WHOLE_COMPANY.search(" ".join(question.words)):
+            return False
+        return all(
+            line.scopes and not line.consolidated and THE_WHOLE.isdisjoint(labels_of(line, False)) for line in lines
+        )
+
+    def _works_a_metric_twice(self, expression: Expression) -> bool:
+        """It takes a metric's name, and the formula that spells the metric out, for two things."""
+        terms = {line.term for line in self._lines(expression)} & self._named
+        return any(parts & terms and parts <= self._named for parts in map(self._inputs, terms))
+
+    def _is_another_kind_of_figure(self, line: Line) -> bool:
+        """GAAP for adjusted, some row for a formula, or the "12" of "within 12 months" for an amount."""
+        question, words = self._question, set(self._question.asking_words)
+        divides = any(term and after == "/" for term, after in zip(question.terms, question.words[1:], strict=False))
+        if divides and line.first and not is_term(line) and self._said.isdisjoint(map(stem, line.row[:1])):
+            return True
+        if self._asks_for_adjusted() and ADJUSTED.isdisjoint(labels_of(line, with_context=not is_term(line))):
+            return True
+        after = around(*line.first)[1] if line.first and line.prose and line.unit == NUMBER else ""
+        return bool(A_LENGTH.match(after)) and words.isdisjoint(ASKING_HOW_LONG)
+
+    def _asks_for_adjusted(self) -> bool:
+        text = " ".join(self._question.asking_words)
+        return any(not TURNING_DOWN.search(text[: found.start()].rstrip()) for found in AS_ADJUSTED.finditer(text))
+
     def _is_in_another_unit(self, turn: Turn, expression: Expression) -> bool:
         units = wanted_units(self._question.words, self._question.presentation)
         if turn.kind == "number" and units and unit_kind(turn.unit) not in units:
@@ -143,7 +141,7 @@ class Coverage(Mentions):
         if turn.kind == "boolean":
             spans_periods = len({figure.when for figure in figures_in(expression)}) > 1
             return turn.move != LOOKUP and spans_periods and not self._compares()
-        if turn.kind == "number" and turn.move == LOOKUP and ASKING_WHICH.match(" ".join(self._question.asking_words)):
+        if turn.kind == "number" and turn.move == LOOKUP and self.asks_for_words():
             return True
         return turn.kind in ("number", "series") and self._wants_yes_or_no()
 
@@ -174,7 +172,7 @@ class Coverage(Mentions):
         question, lines = self._question, self._lines(expression)
         # "Sales" is not accounted for by "Cost of sales", unless the question has the rest of that name too.
         own = [line for line in lines if not is_term(line) or not self._said_loosely.isdisjoint(map(stem, line.row))]
-        words = {stem(word) for line in own for word in _labels(line, with_context=not is_term(line))}
+        words = {stem(word) for line in own for word in labels_of(line, with_context=not is_term(line))}
         terms = {line.term for line in lines}
         # A metric covers its parts where they only spell it out: "EBITDA (operating income plus D&A)".
         spelled_out = [key for key in terms if key in self._known_terms or self._inputs(key) <= self._named]
@@ -200,21 +198,6 @@ class Coverage(Mentions):
         term = self._companies.glossary.terms.get(key)
         return set(references(term.formulas[0])) if term and term.written else set()
 
-    def _is_uncalled_for(self, line: Line) -> bool:
-        if line in self._recent:
-            return False
-        if is_term(line):
-            spoken = not self._said_loosely.isdisjoint(map(stem, _labels(line, with_context=True)))
-            spelled_out = bool(self._named) and self._inputs(line.term) <= self._named
-            return not (spoken or line.term in self._known_terms or spelled_out)
-        if line.is_forecast and LOOKING_AHEAD.isdisjoint(self._question.words) and not self._question.periods.periods:
-            return True
-        if self._has_a_statement_twin(line) or (line.parent_only and PARENT_WORDS.isdisjoint(self._question.words)):
-            return True
-        spoken = not (self._said - {"total"}).isdisjoint(map(stem, _labels(line, with_context=True)))
-        related = line.term in self._known_terms or any(line.row == other.row for other in self._recent)
-        return not (spoken or related or ("total" in line.row + line.column and not line.prose))
 
-
-def _labels(line: Line, with_context: bool) -> Words:
+def labels_of(line: Line, with_context: bool) -> Words:
     return (*line.row, *line.column, *line.section, *(line.context if with_context else ()))

@@ -20,7 +20,7 @@ RECENT_TURNS = 6  # as many as the model reads; a line used in one of them needs
 ENDING_WORDS = frozenset(map(stem, ("ending", "closing", "end")))
 MOVEMENT = frozenset(map(stem, (*MOVING, *CHANGE, "grow", "rise", "fall", "impact", "effect", "yoy")))
 RATE_WORDS = frozenset("% percent percentage share proportion portion fraction mix margin rate ratio yield bps".split())
-TURNING_DOWN = re.compile(r"\b(?:not|instead of|rather than)(?: the)?$")
+TURNING_DOWN = re.compile(r"\b(?:not|instead of|rather than|no adjustments? for|without adjusting for)(?: the)?$")
 
 
 class Mentions:

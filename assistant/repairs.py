@@ -17,7 +17,13 @@ from index.report import RATIO
 DETERMINERS = frozenset("the that its their year same total".split())
 ORDERING = frozenset("minus less subtract deduct take than first former exceed".split())
 IN_MONEY = re.compile(r"[$£€] [a-z]|\bdollar (?!terms)|\b(?:in|many) (?:dollars|pounds|euros)\b")
-SHARE_OF = re.compile(r"(?:%|percent|percentage|proportion|share) of $")
+BEFORE_A_DIVISOR = re.compile(
+    r"(?:(?:%|percent|percentage|proportion|share|turns) of|divided? (?:it )?by) (?:adjusted )?$"
+)
+PER_PERIOD = re.compile(
+    r"\b(?:per|a|each|every) (day|week|month|quarter)\b(?! ago| earlier| before)|\b(dai|week|month)ly"
+)
+IN_A_YEAR = {"day": 365, "dai": 365, "week": 52, "month": 12, "quarter": 4}
 LEAVING_OUT = frozenset("excluding excl exclude ex without before strip stripping absent".split())
 CHARGES = frozenset(
     stems("expense cost charge impairment restructuring amortization depreciation compensation provision writedown")
@@ -25,7 +31,14 @@ CHARGES = frozenset(
 
 
 def as_meant(plan: Plan, situation: Situation) -> Plan:
-    of_moves = (_the_row_spelled_out, _forward_in_time, _without_its_gloss, _in_the_unit_asked_for, _added_back)
+    of_moves = (
+        _the_row_spelled_out,
+        _forward_in_time,
+        _without_its_gloss,
+        _in_the_unit_asked_for,
+        _added_back,
+        _per_period,
+    )
     for repair in (with_implied_figures, *of_moves, _on_earlier_results, _over_the_whole, _covering_first):
         plan = repair(plan, situation)
     return plan
@@ -65,6 +78,21 @@ def _added_back(plan: Plan, situation: Situation) -> Plan:
     return ("add" if is_charge(label) == (item.value > 0) else "subtract", *plan[1:])
 
 
+def _per_period(plan: Plan, situation: Situation) -> Plan:
+    """ "Per month" divides by as many months as the figure covers."""
+    asked = PER_PERIOD.search(" ".join(situation.questions[-1].words))
+    if not asked or not _is_on_two_figures(plan, "divide"):
+        return plan
+    amount, count = pointed_at(plan, situation)
+    if not amount.when or not count.traits.get("constant"):
+        return plan
+    wanted = IN_A_YEAR[asked[1] or asked[2]] * amount.when.months / 12
+    offered = (
+        at for at, each in enumerate(situation.candidates) if each.traits.get("constant") and each.value == wanted
+    )
+    return (*plan[:2], next(offered, plan[2])) if wanted > 1 else plan
+
+
 def _without_its_gloss(plan: Plan, situation: Situation) -> Plan:
     """ "DPO, payables over cost of sales" names a ratio and says how it goes; it does not divide it again."""
     pointed, question = pointed_at(plan, situation), situation.questions[-1]
@@ -80,14 +108,14 @@ def _without_its_gloss(plan: Plan, situation: Situation) -> Plan:
 
 
 def _over_the_whole(plan: Plan, situation: Situation) -> Plan:
-    """What follows "as a percentage of" is the divisor."""
+    """What follows "as a percentage of" or "divided by" is the divisor."""
     pointed, question = pointed_at(plan, situation), situation.questions[-1]
     if not _is_on_two_figures(plan, "divide") or len({*question.terms} - {""}) != 1 or "that" in question.words[-2:]:
         return plan
     at, whole = next((at, term) for at, term in enumerate(question.terms) if term)
     before = " ".join([*(word for word in question.words[:at] if word not in DETERMINERS), ""])
     is_upside_down = pointed[0].wording.term == whole != pointed[1].wording.term and pointed[1].turn is not None
-    return ("divide", plan[2], plan[1]) if is_upside_down and SHARE_OF.search(before) else plan
+    return ("divide", plan[2], plan[1]) if is_upside_down and BEFORE_A_DIVISOR.search(before) else plan
 
 
 def _the_row_spelled_out(plan: Plan, situation: Situation) -> Plan:

@@ -33,16 +33,19 @@ def decide(
     beliefs = _pooled(options_for(question, proposals, situation, companies, turns))
     if not beliefs:
         return Turn(question, question, "not_found", UNSURE)
-    best = beliefs[0]
+    best, coverage = beliefs[0], Coverage(situation.questions[-1], companies, turns)
     figures = [belief for belief in beliefs if belief.turn.value is not None]
     if best.turn.value is None:  # a calculation that failed is nothing for later turns to build on
         return replace(best.turn, confidence=best.weight, expression=None)
-    if best.weight >= SURE and not Coverage(situation.questions[-1], companies, turns).rests_on_a_guess(best.turn):
+    if best.weight >= SURE and not coverage.rests_on_a_guess(best.turn):
         return replace(best.turn, confidence=best.weight, runners_up=tuple(_runners_up(best.turn, figures)))
-    close = [belief.turn for belief in figures[:MOST_READINGS] if belief.weight >= CLOSE]
-    if not close:
+    if coverage.asks_for_words():
+        return Turn(question, question, "passage", UNSURE, move="quote", confidence=1 - best.weight)
+    close = [belief for belief in figures[:MOST_READINGS] if belief.weight >= CLOSE]
+    chance_of_no_figure = 1 - sum(belief.weight for belief in figures)
+    if sum(belief.weight for belief in close) <= max(0, chance_of_no_figure):
         return Turn(question, question, "not_found", UNSURE, sources=best.turn.sources, confidence=1 - best.weight)
-    return replace(clarification(question, close), confidence=best.weight)
+    return replace(clarification(question, [belief.turn for belief in close]), confidence=best.weight)
 
 
 def clarification(question: str, choices: Sequence[Turn]) -> Turn:

@@ -79,7 +79,13 @@ class FilingCandidates:
         for name in names:
             catalogue = self.companies.calculator(name).catalogue
             catalogue.speller(shared_lexicon())
-            _ = catalogue.index, catalogue.period_ends, catalogue.segment_names, catalogue.short_names
+            _ = (
+                catalogue.index,
+                catalogue.period_ends,
+                catalogue.segment_names,
+                catalogue.short_names,
+                catalogue.proper_names,
+            )
             ranker_of(catalogue, self._search), terms_near((), self.companies.glossary)
 
     def situation(self, texts: Sequence[str], turns: Sequence[Turn], names: Sequence[str]) -> Situation:

@@ -33,6 +33,7 @@ NOT_A_SEGMENT = frozenset(
     )
 )
 SHOUTING = re.compile(r"\b(?=[A-Z ,&]*[A-Z]{5})[A-Z]{2,}(?:[ ,&]+[A-Z]{2,})+\b")  # several words, not an acronym
+MID_SENTENCE = re.compile(r"(?<=[a-z,] )[A-Za-z]{3,}")
 FILLING = frozenset("expense expenses cost costs".split())  # a label means the same with or without them
 LONGEST_PRINTED_NAME = 48  # characters; past that the glossary's name reads better than the row's
 
@@ -130,6 +131,14 @@ class Catalogue:
             for mark in _telling_figures(line):
                 lines[mark].append(line)
         return lines
+
+    @cached_property
+    def proper_names(self) -> frozenset[str]:
+        """The words that the reports mostly print with a capital in the middle of a sentence, in lower case."""
+        counts = Counter(
+            w for report in self.reports for each in report.passages for w in MID_SENTENCE.findall(each.text)
+        )
+        return frozenset(word.lower() for word, count in counts.items() if count > 2 * counts[word.lower()])
 
     @cached_property
     def period_ends(self) -> dict[date, When]:

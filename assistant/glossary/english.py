@@ -31,6 +31,7 @@ REWRITES = [
          r"(?: of (?:cash flows?|income|operations|financial position))?\b", " "),
         (r"(?<=[a-z]), net\b(?! [a-z])", ""),
         (rf"\(({YEAR})\)", r" \1"),
+        (rf"(\baverage [^()/*+]+?) (?:over|across) ({YEAR} (?:and|to) {YEAR})", r"\1 for \2"),
         (r"[\[{]", "("),
         (r"[\]}]", ")"),
         (r"\*\*", "^"),

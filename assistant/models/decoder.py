@@ -35,6 +35,13 @@ class Chances(NamedTuple):
     needed: Tensor  # R C: at a glance, of being one of the plan's figures
 
 
+class Senses(NamedTuple):
+    """What the candidates' labels mean."""
+
+    labels: Tensor  # the static vectors of each wording's parts
+    affinity: Tensor  # of each word with each wording's gists
+
+
 def rows_of(table: Tensor, numbers: Tensor) -> Tensor:
     """table[r, numbers[r, c]] for every r and c; a negative number reads row 0."""
     flat = numbers.clamp(min=0) + table.shape[1] * torch.arange(len(table), device=table.device)[:, None]
@@ -42,7 +49,8 @@ def rows_of(table: Tensor, numbers: Tensor) -> Tensor:
 
 
 class Decoder(nn.Module):
-    def __init__(self, vector_size: int) -> None:
+    def __init__(self, vector_size: int | None) -> None:
+        """Without the size of their vectors, it is never shown what labels mean."""
         super().__init__()
         self.intended, self.tagged = nn.Linear(INTENTS, WIDTH + POINT + 1), nn.Linear(TAGS + CHANNELS, WIDTH)
         self.age, self.recency = nn.Embedding(READ_TURNS, WIDTH), nn.Embedding(READ_TURNS + 2, WIDTH)
@@ -54,9 +62,11 @@ class Decoder(nn.Module):
         self.recurrent = nn.GRU(WIDTH, WIDTH, batch_first=True)
         self.look, self.mix = nn.Linear(WIDTH, WIDTH), nn.Linear(2 * WIDTH, WIDTH)
         self.gates = nn.Linear(WIDTH, LEARNED_GATES * WIDTH)
-        self.narrow = nn.Linear(vector_size, LABEL_WIDTH, bias=False)
-        self.by_meaning = nn.Linear(LABEL_PARTS * LABEL_WIDTH, SCORING_WIDTH)
-        self.by_labels = nn.Linear(2 * GATES * (CHANNELS + AFFINITIES), SCORING_WIDTH)
+        if vector_size:
+            self.narrow = nn.Linear(vector_size, LABEL_WIDTH, bias=False)
+            self.by_meaning = nn.Linear(LABEL_PARTS * LABEL_WIDTH, SCORING_WIDTH)
+            nn.init.normal_(self.narrow.weight, std=0.3)
+        self.by_labels = nn.Linear(2 * GATES * (CHANNELS + AFFINITIES * bool(vector_size)), SCORING_WIDTH)
         self.by_cover, self.by_rivals = nn.Linear(2 * COVERS, SCORING_WIDTH), nn.Linear(RIVALRY, SCORING_WIDTH)
         self.by_period = nn.Linear(PERIOD_MATCHES * GATES, SCORING_WIDTH)
         self.by_traits = nn.Linear(len(TRAITS) + PAST_GROUPS * RELATIONS, SCORING_WIDTH)
@@ -67,19 +77,18 @@ class Decoder(nn.Module):
         for table in (self.age, self.recency, self.past_move, self.mode):
             nn.init.normal_(table.weight, std=0.3)
         nn.init.normal_(self.intended.weight, std=0.1)
-        nn.init.normal_(self.narrow.weight, std=0.3)
 
-    def forward(self, batch: Batch, words: Tensor, labels: Tensor, affinity: Tensor, intents: Tensor) -> Chances:
-        """`words` are the dialogue as read, and `labels` the static vectors of each wording's parts."""
+    def forward(self, batch: Batch, words: Tensor, intents: Tensor, senses: Senses | None = None) -> Chances:
+        """`words` are the dialogue as read."""
         words = words + self.tagged(torch.cat([batch.tags, batch.match.amax(1).mT], 2))
-        near = torch.cat([affinity, (affinity - 1).relu()], 2)
+        near = [torch.cat([senses.affinity, (senses.affinity - 1).relu()], 2)] if senses else []
         tokens = words + self.age(batch.ages.clamp(min=0))
         named = rows_of(batch.match[:, :, NAMING_CHANNELS].amax(2), batch.wordings)
         named = named + rows_of(batch.period_match[:, :, 0], batch.periods)
         explained = batch.picks @ named  # the words that name each step's pick
         unused = (1 - explained.cumsum(1).clamp(max=1)) * (batch.ages[:, None] == 0)
         intent, first_move = (INTENT_GAIN * self.intended(intents)).split([WIDTH, POINT + 1], 1)
-        begin, own = self._begin(batch, words) + intent, self._own(batch, words, labels)[:, None]
+        begin, own = self._begin(batch, words) + intent, self._own(batch, words, senses)[:, None]
 
         glance = self._attend(batch, torch.tanh(self.glance(torch.tanh(begin)))[:, None], tokens)
         needed, seen = self._point(batch, glance, own + self._matched(batch, glance, tokens, near, unused[:, :1]))
@@ -117,17 +126,19 @@ class Decoder(nn.Module):
         mixed: Tensor = self.dropout(state + torch.tanh(self.mix(torch.cat([state, look @ tokens], 2))))
         return mixed
 
-    def _own(self, batch: Batch, words: Tensor, labels: Tensor) -> Tensor:
+    def _own(self, batch: Batch, words: Tensor, senses: Senses | None) -> Tensor:
         """What is true of each candidate at every step."""
-        kept = nn.functional.dropout(labels.new_ones(*labels.shape[:3], 1), LABEL_DROPOUT, self.training)
-        wordings = self.by_meaning((self.narrow(labels) * kept).flatten(2)) + self.by_cover(_beside_best(batch.cover))
+        wordings = self.by_cover(_beside_best(batch.cover))
+        if senses:
+            kept = nn.functional.dropout(words.new_ones(*senses.labels.shape[:3], 1), LABEL_DROPOUT, self.training)
+            wordings = wordings + self.by_meaning((self.narrow(senses.labels) * kept).flatten(2))
         age, move, start = batch.results.unbind(2)
         asked = rows_of(self.by_turn(words), start) * (start >= 0)[..., None]
         turn = asked + self.by_turn(self.recency.weight)[age] + self.by_turn(self.past_move.weight)[move]
         traits: Tensor = self.by_traits(torch.cat([batch.traits, batch.in_play], 2))
         return traits + turn * (age > 0)[..., None] + rows_of(wordings, batch.wordings)
 
-    def _matched(self, batch: Batch, state: Tensor, tokens: Tensor, near: Tensor, unused: Tensor) -> Tensor:
+    def _matched(self, batch: Batch, state: Tensor, tokens: Tensor, near: list[Tensor], unused: Tensor) -> Tensor:
         """Each candidate at each step, by what matches the words that the decoder is attending to."""
         rows, steps = state.shape[:2]
         learned = (self.gates(state).view(rows, -1, WIDTH) @ tokens.mT / WIDTH**0.5).sigmoid()
@@ -135,7 +146,7 @@ class Decoder(nn.Module):
         fixed = torch.stack([batch.ages == 0, batch.ages == 1, batch.ages > 1], 1)[:, None] / 3
         fresh = unused[:, :, None]
         gates = torch.cat([learned[:, :, 1:], learned[:, :, :1] * fresh, fixed.expand(-1, steps, -1, -1), fresh / 3], 2)
-        evidence = [torch.einsum("rsgw,rlfw->rlsgf", gates, each).flatten(3) for each in (batch.match, near)]
+        evidence = [torch.einsum("rsgw,rlfw->rlsgf", gates, each).flatten(3) for each in (batch.match, *near)]
         labels = self.by_labels(_beside_best(torch.cat(evidence, 3)))
         periods = self.by_period(torch.einsum("rsgw,rpfw->rpsgf", gates, batch.period_match).flatten(3))
         return (rows_of(labels, batch.wordings) + rows_of(periods, batch.periods)).transpose(1, 2)

@@ -9,7 +9,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from assistant.candidates.situation import Mode
 from assistant.models.batch import Batch
-from assistant.models.decoder import INTENTS, NEVER, WIDTH, Chances, Decoder, rows_of
+from assistant.models.decoder import INTENTS, NEVER, WIDTH, Chances, Decoder, Senses, rows_of
 from assistant.models.encoder import half_precision, pretrained_encoder
 from assistant.models.features import READ_TURNS
 from assistant.models.frames import CUE_BUCKETS, Frames, Integers
@@ -33,6 +33,8 @@ class Network(nn.Module):
         self.cues, self.cued = nn.Embedding(CUE_BUCKETS, CUE_WIDTH), nn.Linear(CUE_WIDTH, WIDTH)
         self.intent, self.decoder = nn.Linear(2 * WIDTH, INTENTS), Decoder(size)
         self.aim = nn.Sequential(nn.Linear(size, AIM_WIDTH), nn.GELU(), nn.Linear(AIM_WIDTH, size, bias=False))
+        # A second opinion on filings. It cannot learn a company's labels by heart, so it errs in other places.
+        self.checker = Decoder(None)
         nn.init.zeros_(self.cues.weight)
 
     @property
@@ -80,15 +82,23 @@ class Network(nn.Module):
         logits: Tensor = self.intent(torch.cat([opening, strongest], 1))
         return logits
 
-    def forward(self, batch: Batch, said: Sequence[Tensor]) -> Chances:
+    def forward(self, batch: Batch, said: Sequence[Tensor], checking: bool = False) -> Chances:
         batch = batch.to(self.device)
         intents = self.intents(said, batch.ages).softmax(1).detach() * (batch.mode == Mode.FILINGS)[:, None]
+        words, aims = pad_sequence(list(said), batch_first=True).tensor_split([WIDTH], 2)
+        chances: Chances = (
+            self.checker(batch, words, intents)
+            if checking
+            else self.decoder(batch, words, intents, self._senses(batch, aims))
+        )
+        return chances
+
+    def _senses(self, batch: Batch, aims: Tensor) -> Senses:
         vectors = self.encoder.embeddings.word_embeddings.weight
         labels = nn.functional.embedding_bag(batch.pieces.flatten(0, 2), vectors, padding_idx=0)
-        labels = nn.functional.normalize(labels).unflatten(0, batch.pieces.shape[:3])
-        words, aims = pad_sequence(list(said), batch_first=True).tensor_split([WIDTH], 2)
-        chances: Chances = self.decoder(batch, words, labels, _affinity(batch.gists, aims), intents)
-        return chances
+        return Senses(
+            nn.functional.normalize(labels).unflatten(0, batch.pieces.shape[:3]), _affinity(batch.gists, aims)
+        )
 
 
 def _affinity(gists: Tensor, aims: Tensor) -> Tensor:

@@ -12,7 +12,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from assistant.candidates.situation import Situation
+from assistant.candidates.situation import Mode, Situation
 from assistant.models.batch import MOVE_NUMBERS, POINT, Row, batch_of
 from assistant.models.decoder import NEVER
 from assistant.models.features import TRAIT_COLUMNS, Features, features_of
@@ -23,6 +23,7 @@ from index.errors import TieoutError
 SHIPPED_WEIGHTS = Path(__file__).with_name("pointer.safetensors")
 BEAM_WIDTH, LONGEST_PLAN = 5, 15  # fifteen actions are seven steps on eight figures
 STATEMENT_PREFERENCE = 20  # of several printings of a figure, analysts expect to be shown the statement's
+SHARE_OF_SAY = 0.4  # of each decoder; less than half, since both are too sure on a new company
 NEGLIGIBLE = math.log(0.002)  # beside the best plan
 
 
@@ -33,15 +34,15 @@ def propose(situation: Situation, network: Network | None = None) -> list[Propos
 
 @torch.inference_mode()
 def search(network: Network, features: Features) -> list[Proposal]:
-    said = network.encode([features.frames])
+    said, asked = network.encode([features.frames]), (False, True) if features.mode == Mode.FILINGS else (False,)
     beam: list[tuple[float, Plan]] = [(0.0, ())]
     done: list[tuple[float, Plan]] = []
     while beam:
-        steps = network(batch_of([(features, plan) for _, plan in beam]), said * len(beam)).steps
-        chances = steps[:, -1].exp().cpu().numpy()
+        batch = batch_of([(features, plan) for _, plan in beam])
+        opinions = [network(batch, said * len(beam), checking).steps[:, -1].exp().cpu().numpy() for checking in asked]
         grown = [
             (score + math.log(chance), (*plan, action))
-            for (score, plan), row in zip(beam, chances, strict=True)
+            for (score, plan), row in zip(beam, np.stack(opinions, 1), strict=True)
             for chance, action in _likeliest(features, row)
         ]
         done += [each for each in grown if not open_slots(each[1])]
@@ -51,22 +52,29 @@ def search(network: Network, features: Features) -> list[Proposal]:
     return [Proposal(plan, math.exp(score)) for score, plan in sorted(done, key=lambda each: -each[0])]
 
 
-def _likeliest(features: Features, chances: np.ndarray) -> list[tuple[float, Action]]:
-    """Candidates that are the same figure pool their chances, and the likeliest of them stands for all."""
-    meanings, pointing = features.relations.meanings, chances[POINT:]
-    standing = pointing * (1 + STATEMENT_PREFERENCE * features.traits[:, TRAIT_COLUMNS["consolidated"]])
-    pooled = np.bincount(meanings, pointing)
+def _likeliest(features: Features, opinions: np.ndarray) -> list[tuple[float, Action]]:
+    """Candidates that are the same figure pool their chances, and the likeliest of them stands for all.
+
+    The decoders' chances are then multiplied, so that either can veto the other.
+    """
+    meanings, pointing = features.relations.meanings, opinions[:, POINT:]
+    standing = pointing.mean(0) * (1 + STATEMENT_PREFERENCE * features.traits[:, TRAIT_COLUMNS["consolidated"]])
+    each = np.hstack([opinions[:, :POINT], [np.bincount(meanings, own) for own in pointing]])
+    chances = each.prod(0) ** (SHARE_OF_SAY if len(each) > 1 else 1)
+    moves, pooled = np.split(chances / chances.sum(), [POINT])
     options: list[tuple[float, Action]] = [
         (float(pooled[meaning]), int(np.where(meanings == meaning, standing, -1).argmax()))
         for meaning in np.argsort(-pooled, kind="stable")[:BEAM_WIDTH]
     ]
-    options += zip(chances[:POINT].tolist(), MOVES, strict=True)
+    options += zip(moves.tolist(), MOVES, strict=True)
     return sorted((option for option in options if option[0] > 0), key=lambda option: -option[0])[: BEAM_WIDTH + 2]
 
 
-def log_likelihoods(network: Network, rows: Sequence[Row], said: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
+def log_likelihoods(
+    network: Network, rows: Sequence[Row], said: Sequence[Tensor], checking: bool = False
+) -> tuple[Tensor, Tensor]:
     """Of each whole plan, and of its mean figure at a glance. Candidates that are the same figure are summed over."""
-    chances = network(batch_of([(features, plan[:-1]) for features, plan in rows]), said)
+    chances = network(batch_of([(features, plan[:-1]) for features, plan in rows]), said, checking)
     right = np.zeros(chances.steps.shape, np.bool_)
     for row, (features, plan) in enumerate(rows):
         for step, action in enumerate(plan):

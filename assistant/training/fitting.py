@@ -35,7 +35,7 @@ from index.store import Library
 
 RIVALS = 200  # the likeliest wrong lines; the rest hold next to no probability
 MOST_FIGURES = 3  # a longer working is a metric's, which the glossary finds
-SHRINKAGE = 1e-3
+SHRINKAGE = {"lines": 1e-3, "answers": 3e-4}
 
 
 class Choice(NamedTuple):
@@ -45,7 +45,7 @@ class Choice(NamedTuple):
     right: np.ndarray
 
 
-def fit_choices(choices: Sequence[Choice], shrinkage: float = SHRINKAGE) -> dict[str, float]:
+def fit_choices(choices: Sequence[Choice], shrinkage: float) -> dict[str, float]:
     """A conditional logit: the weights under which a right option is likeliest."""
     names = list(dict.fromkeys(name for choice in choices for name in choice.signs))
     size = max(len(choice.right) for choice in choices)
@@ -137,4 +137,5 @@ def save(model: str, weights: dict[str, float]) -> None:
 
 if __name__ == "__main__":
     wanted_model, folder, *paths = sys.argv[1:]
-    save(wanted_model, fit_choices(list(choices_in(wanted_model, Library(Path(folder)), list(map(Path, paths))))))
+    found = list(choices_in(wanted_model, Library(Path(folder)), list(map(Path, paths))))
+    save(wanted_model, fit_choices(found, SHRINKAGE[wanted_model]))

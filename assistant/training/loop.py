@@ -19,7 +19,7 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from assistant.candidates.situation import Mode
 from assistant.models.features import Features
-from assistant.models.network import Network
+from assistant.models.network import FROZEN, Network
 from assistant.models.pointer import log_likelihoods
 from assistant.models.relations import Marks
 from assistant.training.examples import Example
@@ -53,8 +53,11 @@ def drill(network: Network, drills: Sequence[Drill]) -> None:
 class Run:
     """The state of training, which can be saved after any epoch and taken up again."""
 
-    def __init__(self, network: Network, epochs: int, pace: float = 1) -> None:
-        self.done, self._epochs, self._network = 0, epochs, network
+    def __init__(self, network: Network, epochs: int, pace: float = 1, checking: bool = False) -> None:
+        """With `checking` only the checker learns, and otherwise all but the checker."""
+        self.done, self._epochs, self._network, self._checking = 0, epochs, network, checking
+        for name, weight in network.named_parameters():
+            weight.requires_grad = name.startswith("checker.") == checking and not name.startswith(FROZEN)
         self._optimizer = _optimizer(network, pace)
         self._averaged = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(AVERAGE_DECAY))
         self._parts: list[torch.nn.Module | torch.optim.Optimizer] = [network, self._averaged, self._optimizer]
@@ -78,7 +81,7 @@ class Run:
             ours, theirs = ([p for p in each.parameters() if p.requires_grad] for each in (copy, self._network))
             torch.set_flush_denormal(True)
             while batch := _next(waiting):
-                loss = _loss(copy, batch)
+                loss = _loss(copy, batch, self._checking)
                 gradients = torch.autograd.grad(loss, ours, allow_unused=True)
                 with stepping, torch.no_grad():
                     for weight, gradient in zip(theirs, gradients, strict=True):
@@ -165,12 +168,14 @@ def _hidden_words(turn: Features) -> Marks:
     return marks
 
 
-def _loss(network: Network, rows: Example) -> torch.Tensor:
+def _loss(network: Network, rows: Example, checking: bool) -> torch.Tensor:
     turns = [features for features, _ in rows]
     said = network.encode([turn.frames for turn in turns], [_hidden_words(turn) for turn in turns])
     intents = _intent_loss(network, said, [(turn.frames, turn.intent) for turn in turns])
     order = sorted(range(len(rows)), key=lambda at: (len(rows[at][1]), len(rows[at][0].wordings)))
     passes = [order[start : start + TURNS_PER_PASS] for start in range(0, len(order), TURNS_PER_PASS)]
-    likelihoods = [log_likelihoods(network, [rows[at] for at in each], [said[at] for at in each]) for each in passes]
+    likelihoods = [
+        log_likelihoods(network, [rows[at] for at in each], [said[at] for at in each], checking) for each in passes
+    ]
     plans, glances = (torch.cat(each).sum() for each in zip(*likelihoods, strict=True))
     return (INTENT_WEIGHT * intents - plans - GLANCE_WEIGHT * glances) / TURNS_PER_STEP

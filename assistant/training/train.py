@@ -29,6 +29,7 @@ from index.store import Failure, Library
 DRILLS_PER_CONVERSATION = 45  # questions, for each conversation of an epoch
 FURTHER_RATE = 0.4  # of the usual learning rates, when going on from trained weights
 SIMULATED_EPOCHS = 2  # that a simulated conversation is learnt in: it costs more to make than to learn
+CHECKER_EPOCHS = 5
 OWN_REPEATS, FEW_TURNS = 3, 3000
 MOST_THREADS = 4  # each makes the others' gradients a step staler
 VALIDATION_TALKS = 200
@@ -73,7 +74,7 @@ def train(sources: Sources, out: Path, settings: Settings, resume: bool, say: Sa
         if not kept and not ids and not sources.conversations:
             raise TieoutError("There is nothing to train on; give ConvFinQA or FinQA files with programs, or reports.")
         asked = (Path(folder), ids, settings.conversations, validate)
-        seeds = (1000 * settings.seed + epoch for epoch in range(run.done, settings.epochs * bool(ids)))
+        seeds = (1000 * settings.seed + epoch for epoch in range(run.done, settings.epochs + SIMULATED_EPOCHS) if ids)
         drawn = (simulator.submit(filing_data.simulated_lessons, *asked, seed) for seed in seeds)
         given = [
             simulator.submit(own_data.lessons_in, Path(folder), file, settings.start) for file in sources.conversations
@@ -91,14 +92,26 @@ def train(sources: Sources, out: Path, settings: Settings, resume: bool, say: Sa
             save_weights(run.average, out)
             run.save(checkpoint, repr(settings))
             say(f"Epoch {run.done} of {settings.epochs}: loss {loss:.3f}")
+        network = run.average
+        if on_reports := own + [each for ready in (coming, *drawn) if ready for each in ready.result()]:
+            network = _with_checker(network, on_reports, min(CHECKER_EPOCHS, settings.epochs), threads, say)
+            save_weights(network, out)
         checkpoint.unlink(missing_ok=True)
         unseen = [report for report in usable if report.id not in ids]
         talks = simulate(unseen, Search(library), VALIDATION_TALKS, settings.seed, held_out=True) if unseen else None
         return Trained(
             out,
-            benchmark_data.execution_accuracy(held_out, run.average) if held_out else None,
-            filing_data.filing_accuracy(talks, run.average) if talks else None,
+            benchmark_data.execution_accuracy(held_out, network) if held_out else None,
+            filing_data.filing_accuracy(talks, network) if talks else None,
         )
+
+
+def _with_checker(network: Network, lessons: list[Example], epochs: int, threads: int, say: Say) -> Network:
+    run = Run(network, epochs, checking=True)
+    while run.done < epochs:
+        loss = run.epoch(lessons, threads)
+        say(f"Checker, epoch {run.done} of {epochs}: loss {loss:.3f}")
+    return run.average
 
 
 def _repeated(lessons: list[Example], say: Say) -> list[Example]:

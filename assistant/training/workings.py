@@ -86,8 +86,17 @@ def comes_to(turn: Turn, working: Working) -> bool:
     wanted_value = result_of(working)
     if (turn.kind == "choice") != (move in CHOSEN) or isinstance(turn.value, bool) != isinstance(wanted_value, bool):
         return False
+    if isinstance(turn.value, bool) and not _compares(turn.expression, parts):
+        return False
     value = turn.value if isinstance(turn.value, float | bool) else value_of(turn.expression)
     return _same_size(value, wanted_value) and (value * wanted_value >= 0 or turn.move not in ("subtract", "growth"))
+
+
+def _compares(comparison: Expression, parts: list[Working]) -> bool:
+    """Any other comparison gives the same yes or no half the time."""
+    root = behind(comparison)
+    sides = [value_of(side) for side in root.arguments] if isinstance(root, Operation) else []
+    return all(any(_same_size(side, result_of(part)) for side in sides) for part in parts)
 
 
 def _ends(compounded: Expression) -> list[float]:
