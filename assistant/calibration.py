@@ -18,7 +18,7 @@ from assistant.doubts import Doubts
 from assistant.focus import figures_in, subjects
 from assistant.implied import pointed_at
 from assistant.models.fitted import fitted
-from assistant.moves import Plan, Proposal
+from assistant.moves import LOOKUP, Plan, Proposal
 from assistant.outcomes import is_for_another_period, outcome, periods_left_out
 from assistant.turn import Turn
 from assistant.units import TIMES
@@ -86,16 +86,18 @@ def _risks(
     yield "periods left out", periods_left_out(turn, situation, companies)
     # Writers differ on whether a ratio is on average or closing balances, so a fit would undo the glossary's default.
     yield "namesake", any(each.traits.get("namesake") and not is_term_key(each.line) for each in pointed)
-    for trait in ("unsigned", "redated"):
-        yield trait, any(each.traits.get(trait) for each in pointed)
-    yield "unlike lengths", len({figure.when.months for figure in figures if figure.when}) > 1
+    yield "redated", any(each.traits.get("redated") for each in pointed)
+    leaves_a_part = (
+        turn.move == "subtract" and len({(each.line, each.when and each.when.year) for each in figures}) == 1
+    )
+    yield "unlike lengths", len({each.when.months for each in figures if each.when}) > 1 and not leaves_a_part
     yield "undated", any(not figure.when for figure in figures)
     yield "given before", any(earlier.value == turn.value for earlier in turns)
     size = abs(turn.value) if isinstance(turn.value, float) and turn.unit in (RATIO, TIMES) else 1
     yield "outlandish", not USUAL_RATIOS[0] < size < USUAL_RATIOS[1]
     in_focus = {figure.line for each in turns[-1:] for figure in subjects(each)}
     yield "stays on a line", bool(keys & in_focus)
-    yield "stays on its lines", keys == in_focus
+    yield "looks its line up again" if turn.move == LOOKUP else "stays on its lines", keys == in_focus
     yield "inherited doubt", 1 - turns[-1].confidence if keys & in_focus and turns[-1].expression else 0
 
 

@@ -131,7 +131,7 @@ def _term_key(text: str, glossary: Glossary) -> str:
     if len(keys) == 1 and "" not in keys:
         return keys.pop()
     names = [term.name for term in glossary.terms.values()]
-    near = process.extractOne(text, names, scorer=fuzz.token_sort_ratio, processor=str.lower)
+    (near,) = process.extract(text, names, scorer=fuzz.token_sort_ratio, processor=str.lower, limit=1)
     raise TieoutError(f"{text!r} is not one metric of the glossary; name one at a time, such as {near[0]!r}.")
 
 

@@ -11,6 +11,7 @@ from assistant.glossary import ENDING_VARIANT
 from assistant.glossary.formula import references
 from assistant.implied import PER_SHARE, THE_WHOLE
 from assistant.language.amounts import wanted_units
+from assistant.language.spelling import jargon
 from assistant.language.words import Words, is_content, stem, stems
 from assistant.mentions import TURNING_DOWN, Mentions, is_term
 from assistant.moves import LOOKUP
@@ -26,11 +27,12 @@ COMPARING = frozenset(
 )
 ASKING_WHETHER = frozenset("was were is are did does has".split())
 ASKING_FOR_WORDS = re.compile(
-    r"who\b|why\b|which (?!\w+s\b|is\b|figure|number|amount).* (?:did|does|do)\b|whats? .*\w about(?: \?)?$"
+    r"who\b|why\b|which (?!\w+[^s]s\b|is\b|figure|number|amount).* (?:did|does|do)\b|whats? .*\w about(?: \?)?$"
 )
 THE_WHOLE_COMPANY = re.compile(r"\b(?:total|whole|entire|overall) (?:company|group|firm)\b|\bcompany (?:- )?wide\b")
 ASKING_MORE = frozenset("or how what which there you disclose disclosed give report reported".split())
-ASKING_HOW_LONG = frozenset("long many term when life period days weeks months years".split())
+ASKING_HOW_LONG = re.compile(r"\b(?:long|many|terms?|when|life|lives|period|duration|in (?:days|weeks|months|years))\b")
+TERSE = 4  # words that may be part of a label; with so few, none is padding
 A_LENGTH = re.compile(r"\W*(?:day|week|month|year)")
 AS_ADJUSTED = re.compile(r"\b(?:adjusted(?! for)|nongaap)\b")
 
@@ -46,8 +48,18 @@ class Coverage(Mentions):
             or self._is_someone_elses(turn.expression)
             or self._works_a_metric_twice(turn.expression)
             or self._is_a_part_for_the_whole(turn.expression)
+            or any(map(self._is_an_unwanted_length, self._lines(turn.expression)))
             or (turn.move == LOOKUP and any(map(self._is_another_kind_of_figure, self._lines(turn.expression))))
+            or (turn.move == LOOKUP and len(self._said) <= TERSE and self.leaves_out_a_name(turn))
         )
+
+    def leaves_out_a_name(self, turn: Turn) -> bool:
+        """Unlike other words, the name of a brand or a subsidiary is never a paraphrase."""
+        lines = self._lines(turn.expression) if turn.expression else []
+        labelled = {stem(word) for line in lines for word in labels_of(line, with_context=True)}
+        left_out = {word for word in self._loose_words if word not in jargon() and stem(word) not in labelled}
+        owners = (self._companies.owner(line.key) for line in lines)
+        return any(owner and left_out & owner.catalogue.proper_names for owner in owners)
 
     def asks_for_words(self) -> bool:
         return bool(ASKING_FOR_WORDS.match(" ".join(self._question.asking_words)))
@@ -116,15 +128,18 @@ class Coverage(Mentions):
         return any(parts & terms and parts <= self._named for parts in map(self._inputs, terms))
 
     def _is_another_kind_of_figure(self, line: Line) -> bool:
-        """GAAP for adjusted, some row for a formula, or the "12" of "within 12 months" for an amount."""
-        question, words = self._question, set(self._question.asking_words)
+        """Some row for a formula, or the GAAP figure for an adjusted one."""
+        question = self._question
         divides = any(term and after == "/" for term, after in zip(question.terms, question.words[1:], strict=False))
         if divides and line.first and not is_term(line) and self._said.isdisjoint(map(stem, line.row[:1])):
             return True
-        if self._asks_for_adjusted() and ADJUSTED.isdisjoint(labels_of(line, with_context=not is_term(line))):
-            return True
+        return self._asks_for_adjusted() and ADJUSTED.isdisjoint(labels_of(line, with_context=not is_term(line)))
+
+    def _is_an_unwanted_length(self, line: Line) -> bool:
+        """The "12" of "payable within 12 months", when the question is not how long."""
         after = around(*line.first)[1] if line.first and line.prose and line.unit == NUMBER else ""
-        return bool(A_LENGTH.match(after)) and words.isdisjoint(ASKING_HOW_LONG)
+        is_new = bool(A_LENGTH.match(after)) and line not in self._recent
+        return is_new and not ASKING_HOW_LONG.search(" ".join(self._question.words))
 
     def _asks_for_adjusted(self) -> bool:
         text = " ".join(self._question.asking_words)

@@ -37,7 +37,7 @@ class Doubts(Coverage):
         typed = {operand.value for operand in operands(turn.expression) if not operand.source}
         amounts = {n.value for n in self._question.amounts if n.value != n.typed or n.unit != NUMBER}
         inputs = {part for line in lines for part in self._inputs(line.term)}
-        own, labelled = ({stem(w) for line in lines for w in labels_of(line, wide)} for wide in (False, True))
+        own = {stem(word) for line in lines for word in labels_of(line, with_context=False)}
         rare = [word for word in self._loose_words if word not in jargon()]
         new, in_focus = lines - {*self._recent}, {each.line for last in self._turns[-1:] for each in subjects(last)}
         is_lookup = turn.move == LOOKUP
@@ -47,7 +47,6 @@ class Doubts(Coverage):
             "names only an input": bool(self._named & inputs) and not all(uses),
             "amounts left out": len(amounts - typed),
             "companies left out": len({*self._question.companies} - {"", *(company_in(line.key) for line in lines)}),
-            "a proper name left out": any(stem(word) not in labelled and self._is_proper(word, lines) for word in rare),
             "uncalled for": sum(map(self._is_uncalled_for, lines)),
             "a guess": self.rests_on_a_guess(turn),
             "just as named": is_lookup and bool(uses) and all(uses) and self._said_loosely <= FILLER | own,
@@ -67,11 +66,6 @@ class Doubts(Coverage):
             "a share above one": size > 1 and turn.unit == RATIO and bool(words & OF_A_SHARE),
             "a multiple below one": size < 1 and bool(words & OF_A_MULTIPLE),
         }
-
-    def _is_proper(self, word: str, lines: set[Line]) -> bool:
-        """Unlike other words, the name of a brand or a subsidiary is never a paraphrase."""
-        owners = (self._companies.owner(line.key) for line in lines)
-        return any(owner and word in owner.catalogue.proper_names for owner in owners)
 
     def _is_spelled_out(self, line: Line) -> bool:
         return bool(line.row) and {*map(stem, line.row)} - {"total"} <= self._said

@@ -15,7 +15,7 @@ PROFITS = frozenset("gross_profit operating_income pretax_income continuing_inco
 
 
 def with_implied_figures(plan: Plan, situation: Situation) -> Plan:
-    on_two_answers = (_between_the_last_two, _between_two_companies)
+    on_two_answers = (_between_the_last_two, _between_two_companies, _by_how_much)
     margins = (_margin_on_sales, _margin_of_the_adjusted)
     for settle in (*on_two_answers, _as_printed_per_share, *margins, _all_for_the_new_segment):
         plan = settle(plan, situation)
@@ -48,6 +48,16 @@ def _between_two_companies(plan: Plan, situation: Situation) -> Plan:
     if asks_anew or not is_same or ours[1].wording.company != named or theirs[1].wording.company == named:
         return plan
     return plan[0], ours[0], theirs[0]
+
+
+def _by_how_much(plan: Plan, situation: Situation) -> Plan:
+    """After two lines were compared, it is the larger's lead."""
+    pointed, said = pointed_at(plan, situation), [word for word in situation.questions[-1].words if is_content(word)]
+    was_compared = situation.moves[-1:] in (("greater",), ("less",))
+    if plan[0] != "subtract" or len(plan) != 3 or len(pointed) != 2 or not was_compared or said != ["much"]:
+        return plan
+    one, other = pointed
+    return ("subtract", plan[2], plan[1]) if one.line != other.line and one.value < other.value else plan
 
 
 def _as_printed_per_share(plan: Plan, situation: Situation) -> Plan:

@@ -45,7 +45,7 @@ def outcome(
     except TieoutError:
         return None
     expression = with_stated_years(expression, move, situation.questions[-1])
-    if _repeats_itself(plan, situation) or _ends_at_its_base(plan, situation):
+    if any(is_amiss(plan, situation) for is_amiss in (_repeats_itself, _ends_at_its_base, _flows_before_its_start)):
         return None
     return replace(answer(question, expression, situation.questions[-1].presentation), move=move)
 
@@ -104,6 +104,14 @@ def _ends_at_its_base(plan: Plan, situation: Situation) -> bool:
         return False
     lead, (new, old), named = question.words[: periods[0].positions.start][-1:], pointed, situation.named[-1][0]
     return bool(set(lead) & BASE_WORDS) and new.line == old.line and new.when in named and old.when not in named
+
+
+def _flows_before_its_start(plan: Plan, situation: Situation) -> bool:
+    """ "Since the start of 2024" takes a balance from the close of 2023, but nothing of that year's spending."""
+    named = zip(situation.questions[-1].periods.periods, situation.named[-1], strict=True)
+    closed = {readings[0] for period, readings in named if period.opening and not period.month}
+    figure = pointed_at(plan, situation)[0] if len(plan) == 1 else None
+    return bool(figure and figure.when in closed and not figure.wording.traits.get("balance"))
 
 
 def _missing(question: str, move: str, figure: Figure, companies: Companies) -> Turn:

@@ -16,7 +16,10 @@ from index.report import RATIO
 
 DETERMINERS = frozenset("the that its their year same total".split())
 ORDERING = frozenset("minus less subtract deduct take than first former exceed".split())
-IN_MONEY = re.compile(r"[$£€] [a-z]|\bdollar (?!terms)|\b(?:in|many) (?:dollars|pounds|euros)\b")
+IN_MONEY = re.compile(
+    r"(?:[$£€]|\bdollar) (?!figure|amounts|number|values|terms)[a-z]|[$£€] terms"
+    r"|\b(?:in|many) (?:dollars|pounds|euros)\b"
+)
 BEFORE_A_DIVISOR = re.compile(
     r"(?:(?:%|percent|percentage|proportion|share|turns) of|divided? (?:it )?by) (?:adjusted )?$"
 )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import takewhile
+from typing import TypeVar
 
 from assistant.candidates.situation import Situation
 from assistant.catalogue.breakdowns import broken_down, names_a_kind
@@ -18,6 +19,7 @@ from assistant.moves import LOOKUP, SEGMENT_MOVES
 from assistant.turn import Turn
 from assistant.when import When
 
+T = TypeVar("T")
 LONGEST_SPAN = 40  # periods: ten years of quarters
 YEARS_BEFORE, YEARS_AFTER = 10, 4  # the period in focus; a summary goes back ten years, and a schedule covers five
 FROM_THE_START = frozenset(("first", "next", "earliest"))
@@ -31,7 +33,8 @@ class Spreader:
 
     def __call__(self, move: str, expression: Expression) -> list[Expression]:
         if (listed := arguments_of(expression, SERIES)) and move != "by_segment" and not self._named:
-            return self._counted_off(listed) if move != "series" else []
+            whens = [when_of(each) for each in listed]
+            return [] if move == "series" else self._counted_off(listed) if self._counts_among(whens) else list(listed)
         first, when = next(figures_in(expression), None), when_of(expression)
         owner = self._companies.owner(first.line) if first else None
         if not first or not when or not owner:
@@ -57,14 +60,16 @@ class Spreader:
             raise NotReported(first.line, span[figures.index(None)])
         return [figure for figure in figures if figure]
 
-    def _counted_off(self, listed: Sequence[Expression]) -> list[Expression]:
-        """After five quarters, "add up the last four" leaves out the first."""
-        periods, whens = self._question.periods, {when_of(each) for each in listed} - {None}
-        is_in_years = all(when and when.months == 12 for when in whens)
-        if not periods.count or len(whens) < len(listed) or (periods.counts_years and not is_in_years):
-            return list(listed)
+    def _counts_among(self, whens: Sequence[When | None]) -> bool:
+        """After five quarters, "add up the last four" is of those."""
+        periods, is_in_years = self._question.periods, all(when and when.months == 12 for when in whens)
+        is_alike = len(periods.count_positions) == 1 or periods.counts_years == is_in_years
+        return is_alike and 0 < (periods.count or 0) <= len(whens) == len({*whens} - {None})
+
+    def _counted_off(self, listed: Sequence[T]) -> list[T]:
+        periods = self._question.periods
         is_from_the_start = not FROM_THE_START.isdisjoint(self._question.words[: periods.count_positions.start][-1:])
-        return list(listed[: periods.count] if is_from_the_start else listed[-periods.count :])
+        return list(listed[: periods.count] if is_from_the_start else listed[-(periods.count or 0) :])
 
     def _parts(self, move: str, line: Line, when: When, owner: Calculator) -> list[Expression]:
         question = self._question
@@ -93,8 +98,8 @@ class Spreader:
         end = named[-1] if named else when
         if len(named) > 1:
             count = (end.ordinal - named[0].opening().ordinal) if quarterly else end.year - named[0].year + 1
-        elif len(periods.count_positions) == 1 and (last := self._last_span()):
-            return last[-(periods.count or 0) :]  # "the last four", of those just listed
+        elif not named and self._counts_among(last := self._last_span()):
+            return self._counted_off(last)
         else:
             count = (periods.count or 0) * (4 if quarterly and periods.counts_years else 1) or 4 * quarterly
         if count > LONGEST_SPAN:

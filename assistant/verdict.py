@@ -11,10 +11,10 @@ from assistant.coverage import Coverage
 from assistant.explain import describe
 from assistant.expression import Operand, operands
 from assistant.focus import subjects
-from assistant.moves import Proposal
+from assistant.moves import LOOKUP, Proposal
 from assistant.turn import Reading, Subject, Turn
 
-SURE = 0.6  # the chance of being right that is needed to give a figure
+SURE = 0.55  # the chance of being right that is needed to give a figure
 CLOSE = 0.1  # and that at which a reading is worth offering
 SAME_FIGURE = 0.003  # one figure at two precisions, as in a table and in the text
 MOST_READINGS, MOST_RUNNERS_UP = 3, 5  # few enough to choose between at a glance
@@ -42,6 +42,7 @@ def decide(
     if coverage.asks_for_words():
         return Turn(question, question, "passage", UNSURE, move="quote", confidence=1 - best.weight)
     close = [belief for belief in figures[:MOST_READINGS] if belief.weight >= CLOSE]
+    close = [belief for belief in close if not coverage.leaves_out_a_name(belief.turn)]
     chance_of_no_figure = 1 - sum(belief.weight for belief in figures)
     if sum(belief.weight for belief in close) <= max(0, chance_of_no_figure):
         return Turn(question, question, "not_found", UNSURE, sources=best.turn.sources, confidence=1 - best.weight)
@@ -82,11 +83,15 @@ def _pooled(options: Sequence[Option]) -> list[Belief]:
 
 def _agree(one: Turn, other: Turn) -> bool:
     if isinstance(one.value, float) and isinstance(other.value, float):
-        return math.isclose(one.value, other.value, rel_tol=SAME_FIGURE)
+        # A cost that is printed in brackets is offered with and without its sign.
+        sign = -1 if one.move == other.move == LOOKUP and one.sources == other.sources else 1
+        return any(math.isclose(one.value, each * other.value, rel_tol=SAME_FIGURE) for each in (1, sign))
     return (one.kind, one.value) == (other.kind, other.value)
 
 
 def _runners_up(best: Turn, beliefs: Sequence[Belief]) -> Iterator[Operand]:
     used = set(operands(best.expression)) if best.expression else set()
     others = (each for belief in beliefs if belief.turn.expression for each in operands(belief.turn.expression))
-    yield from [each for each in dict.fromkeys(others) if each.source and each not in used and used][:MOST_RUNNERS_UP]
+    units = {each.unit for each in used}
+    fitting = [each for each in dict.fromkeys(others) if each.source and each not in used and each.unit in units]
+    yield from fitting[:MOST_RUNNERS_UP]

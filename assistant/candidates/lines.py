@@ -1,5 +1,6 @@
 """Which of a company's thousands of lines a turn may be about."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -24,6 +25,7 @@ MOST_RANKED = 34  # lines; more add little recall, and each costs time
 TABLE_ROUNDS, PROSE_ROUNDS, TERM_ROUNDS = (3, 4, 2), (2, 1), (3, 1)
 COMPANY_WEIGHT = 0.5  # a company's name may be part of a label, as in a brand's sales
 WHOLE_PERCENT_ROUNDING = 0.005  # the most that printing a ratio in whole percent can move it
+PROSE_ROUNDING = 0.04  # relative, as in "$1.2 billion"
 FOCUS_WEIGHT = 0.6  # of the words of the line in focus, beside those of the question
 MOST_SCOPES = 3  # each one multiplies the candidates by the number of terms
 SCOPE_NAMED = 0.5  # the share of a segment's words that names it, since people shorten long names
@@ -68,12 +70,9 @@ def find_lines(ask: Ask, calculator: Calculator, search: Search) -> dict[Line, F
     named = (calculator.term_line(key) for key in set(question.terms) - {""})
     rounded = {twin for whole in named if whole.unit == RATIO for twin in _rounded_twins(whole, calculator)}
     # A sentence that just repeats a statement's item does so rounded.
-    stated = {line.term for line in found if line.consolidated and line.statement}
-    rounded |= {
-        line
-        for line in found
-        if line.prose and line.rank is not None and line.term in stated and not line.is_forecast and not line.column
-    }
+    stated = {line.term: line for line in found if line.consolidated and line.statement}
+    repeating = (line for line in found if line.prose and line.rank is not None and line.term in stated)
+    rounded |= {line for line in repeating if not (line.is_forecast or line.column or _differ(line, stated[line.term]))}
     return {line: entry for line, entry in found.items() if line not in rounded}
 
 
@@ -90,6 +89,12 @@ def _add_ranked(found: dict[Line, Found], ranker: Ranker, ask: Ask, lines: Seque
             entry.traits |= {name: 1 + (signs[name][at] - top) / max(1, top) for name, top in best.items()}
             entry.traits |= {"ranked": 1 / (1 + ranks[at]) ** 0.5, "chance": max(0, 2 + chances[at] / 5)}
             entry.traits["nearness"] = signs["meaning"][at] / COSINE_GAIN if "meaning" in signs else 0
+
+
+def _differ(one: Line, other: Line) -> bool:
+    """In every period that both have, by more than rounding."""
+    pairs = [(one.at(when)[0].fact.value, theirs[0].fact.value) for when in one.whens if (theirs := other.at(when))]
+    return bool(pairs) and not any(math.isclose(abs(a), abs(b), rel_tol=PROSE_ROUNDING) for a, b in pairs)
 
 
 def _starts_a_label(question: Question, at: int) -> bool:

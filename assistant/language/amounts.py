@@ -37,6 +37,7 @@ A_FRACTION = re.compile(
     r" (?!- |years?\b|quarter|part|ago|earlier|before|an? )"
 )
 OF_A_POINT = re.compile(r"(?:of )?(?:an? |one )?(?:%|percent|per cent|percentage point|point)(?!\S)")
+A_FORM = re.compile(r"(?:10 - [kq]|[68] - k|20 - f)\b")
 FEWEST_SHARES = 50  # a smaller number before "shares" is more likely a year
 WHAT_PERCENT = re.compile(r"\bwhat (?:%|percent|percentage) ")
 AS_A_PERCENT = re.compile(r"\( as a (?:%|percent|percentage) \)")
@@ -60,7 +61,7 @@ def stated_numbers(words: Words) -> Iterator[StatedNumber]:
             yield StatedNumber(at, FRACTIONS[word], FRACTIONS[word], NUMBER if word == "half" else RATIO)
         word = str(COUNTS[word]) if word in COUNTS and _is_an_operand(words, at) else word
         figure = parse_figure(word) if word[0].isdigit() else None
-        if figure is None:
+        if figure is None or A_FORM.match(" ".join(words[at : at + 3])):
             continue
         after = words[at + 1].rstrip("s") if at + 1 < len(words) else ""
         after = "percent" if words[at + 1 : at + 3] == ("per", "cent") or after in POINTS else after

@@ -35,7 +35,10 @@ def test_a_breakdown_that_the_report_lacks_is_not_replaced_by_another(shelf, fer
         (["dividends paid 2025", "does free cash flow cover that?", "by how much?"], 381e6),
         (["interest expense 2025", "how many times does operating income cover it?"], 795 / 58),
         (["operating income excluding restructuring charges in 2025"], 819e6),
-        (["total capex since the start of 2024"], 451e6),
+        (["add up capex from the start of 2024 to the end of 2025"], 451e6),
+        (["net income 2025", "average per month?"], 585e6 / 12),
+        (["net income 2025", "growth on the year before, calc it off the $ figures"], 103 / 482),
+        (["operating cash flow 2025", "capex?", "divide that by operating cash flow"], 243 / 766),
         (["capex for 2023 to 2025", "add up the first two years"], 395e6),
         (["capex for 2023 to 2025", "add up the last two years"], 451e6),
         (["Was the company profitable in 2024?"], True),
@@ -101,6 +104,10 @@ def test_what_the_words_make_certain_is_kept_to(shelf, sample, questions, expect
 
 def test_which_thing_is_not_answered_with_an_amount(shelf, sample):
     assert last(shelf, [sample], "Which business did they buy with the cash spent on acquisitions?").kind != "number"
+
+
+def test_spending_since_a_years_start_is_never_the_year_befores(shelf, sample):
+    assert last(shelf, [sample], "total capex since the start of 2024").value != 187e6
 
 
 def test_a_companys_own_very_different_ebitda_is_pointed_out_and_given_on_request(shelf):

@@ -85,6 +85,7 @@ def test_us_dollars_are_not_the_us_segment():
         ("between fifty thousand and sixty thousand", [50e3, 60e3]),
         ("average net interest spread over three years", []),
         ("sales in nineteen ninety nine", []),
+        ("the figure from the 10-Q", []),
         ("add the two years", []),
         ("the first half of the year", []),
     ],
