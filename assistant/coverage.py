@@ -29,6 +29,7 @@ ASKING_WHETHER = frozenset("was were is are did does has".split())
 ASKING_FOR_WORDS = re.compile(
     r"who\b|why\b|which (?!\w+[^s]s\b|is\b|figure|number|amount).* (?:did|does|do)\b|whats? .*\w about(?: \?)?$"
 )
+THAT_PART = re.compile(r"\b(?:that|this|the same) (?:segment|category|division|region|product line)\b")
 THE_WHOLE_COMPANY = re.compile(r"\b(?:total|whole|entire|overall) (?:company|group|firm)\b|\bcompany (?:- )?wide\b")
 ASKING_MORE = frozenset("or how what which there you disclose disclosed give report reported".split())
 ASKING_HOW_LONG = re.compile(r"\b(?:long|many|terms?|when|life|lives|period|duration|in (?:days|weeks|months|years))\b")
@@ -48,6 +49,7 @@ class Coverage(Mentions):
             or self._is_someone_elses(turn.expression)
             or self._works_a_metric_twice(turn.expression)
             or self._is_a_part_for_the_whole(turn.expression)
+            or self._is_the_whole_for_a_part(turn.expression)
             or any(map(self._is_an_unwanted_length, self._lines(turn.expression)))
             or (turn.move == LOOKUP and any(map(self._is_another_kind_of_figure, self._lines(turn.expression))))
             or (turn.move == LOOKUP and len(self._said) <= TERSE and self.leaves_out_a_name(turn))
@@ -121,6 +123,11 @@ class Coverage(Mentions):
         return all(
             line.scopes and not line.consolidated and THE_WHOLE.isdisjoint(labels_of(line, False)) for line in lines
         )
+
+    def _is_the_whole_for_a_part(self, expression: Expression) -> bool:
+        lines, was_on_a_part = self._lines(expression), any(not line.consolidated for line in self._recent)
+        is_whole = bool(lines) and all(line.consolidated for line in lines)
+        return is_whole and was_on_a_part and bool(THAT_PART.search(" ".join(self._question.words)))
 
     def _works_a_metric_twice(self, expression: Expression) -> bool:
         """It takes a metric's name, and the formula that spells the metric out, for two things."""

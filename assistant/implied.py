@@ -8,6 +8,7 @@ from assistant.moves import LOOKUP, Plan
 BARE_DIFFERENCE = frozenset(stems("so ok now then difference gap spread between them those two"))
 BARE_CHANGE = frozenset(stems("change growth percent percentage much"))
 TIME_WORDS = frozenset("year years quarter yoy prior last previous before ago".split())
+BEFORE = frozenset("before previous prior preceding earlier".split())
 THE_WHOLE = frozenset("total group company consolidated overall".split())
 BARE_WORDS = 3  # as in "per diluted share"
 PER_SHARE = {"shares_diluted": "eps_diluted", "shares_basic": "eps_basic"}
@@ -17,7 +18,7 @@ PROFITS = frozenset("gross_profit operating_income pretax_income continuing_inco
 def with_implied_figures(plan: Plan, situation: Situation) -> Plan:
     on_two_answers = (_between_the_last_two, _between_two_companies, _by_how_much)
     margins = (_margin_on_sales, _margin_of_the_adjusted)
-    for settle in (*on_two_answers, _as_printed_per_share, *margins, _all_for_the_new_segment):
+    for settle in (*on_two_answers, _as_printed_per_share, *margins, _all_for_the_new_segment, _a_quarter_back):
         plan = settle(plan, situation)
     return plan
 
@@ -111,6 +112,17 @@ def _all_for_the_new_segment(plan: Plan, situation: Situation) -> Plan:
         return plan
     moved = _beside(new, old.wording.term, situation)
     return ("nothing",) if moved is None else (*plan[:2], moved)
+
+
+def _a_quarter_back(plan: Plan, situation: Situation) -> Plan:
+    """A bare "and the quarter before?" counts from the last answer."""
+    said = {word for word in situation.questions[-1].words if is_content(word)}
+    last = next((each for each in situation.candidates if each.turn == len(situation.moves) - 1), None)
+    is_bare = len(said) == 2 and "quarter" in said and not said.isdisjoint(BEFORE)
+    if not is_bare or len(plan) != 1 or not last or not last.when or last.when.months != 3:
+        return plan
+    wanted = [(each.line, last.when.quarters_back(1)) for each in pointed_at(plan, situation)]
+    return next(((at,) for at, each in enumerate(situation.candidates) if (each.line, each.when) in wanted), plan)
 
 
 def _last_two_results(situation: Situation) -> list[tuple[int, Candidate]]:

@@ -13,7 +13,7 @@ from assistant.explain.wording import listed
 from assistant.expression import Expression, Operand, fact_operand, operands
 from assistant.focus import Figure, figures_in
 from assistant.implied import pointed_at
-from assistant.moves import SPAN_MOVES, Plan, first_move
+from assistant.moves import LOOKUP, SPAN_MOVES, Plan, first_move
 from assistant.repairs import as_meant, with_stated_years
 from assistant.spread import Spreader
 from assistant.turn import Subject, Turn
@@ -110,8 +110,8 @@ def _flows_before_its_start(plan: Plan, situation: Situation) -> bool:
     """ "Since the start of 2024" takes a balance from the close of 2023, but nothing of that year's spending."""
     named = zip(situation.questions[-1].periods.periods, situation.named[-1], strict=True)
     closed = {readings[0] for period, readings in named if period.opening and not period.month}
-    figure = pointed_at(plan, situation)[0] if len(plan) == 1 else None
-    return bool(figure and figure.when in closed and not figure.wording.traits.get("balance"))
+    figures = pointed_at(plan, situation) if first_move(plan) in (LOOKUP, "add") else []
+    return any(each.when in closed and not each.wording.traits.get("balance") for each in figures)
 
 
 def _missing(question: str, move: str, figure: Figure, companies: Companies) -> Turn:

@@ -95,7 +95,7 @@ def _is_in_a_name(text: str, fact: Fact) -> bool:
     return (
         fact.printed.isdigit()
         and len(before) == 2
-        and before[1].istitle()
+        and not (before[1].islower() or before[1].isupper())
         and before[1].isalpha()
         and before[0][-1] != "."
     )

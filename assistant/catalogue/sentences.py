@@ -32,7 +32,7 @@ ACTING = frozenset(
     "provided reflects reflecting resulting resulted related due driven offset compared representing consisted "
     "consists operates maintain".split()
 )
-SPEAKERS = frozenset("we company group there it they which that this these who i you".split())
+SPEAKERS = frozenset("we company group there it they which that this these who whom i you".split())
 POSSESSING = frozenset("had has have includes included including consisted consists representing compared due".split())
 PARTICIPLES = frozenset("paid used provided received held generated issued incurred recognized recognised".split())
 IRREGULAR = frozenset("repaid sold spent bought drawn".split())

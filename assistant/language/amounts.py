@@ -24,8 +24,8 @@ WANTED_SCALE = re.compile(r"\bin (?:units of |[a-z]{3} |[$€£] |us \$ )?(%|[a-
 WANTED_BASIS_POINTS = re.compile(r"(?<!\d )\b(?:bps|basis points?)\b")
 WANTED_DECIMALS = re.compile(rf"\b(\d|zero|no|{'|'.join(COUNTS)}) (?:- )?(?:decimals?|dps?|d \. p)\b")
 NO_COUNT = (
-    r"(?:times|turns|x|percent\w*|per cent|%|basis|bps?|pp|ppts?|points?|dollars|bucks|pounds|euros|francs|yen|rupees"
-    r"|cents|pence|\w+illions?|thousands?|years|quarters|months|weeks)(?!\S)"
+    r"(?:times|turns|x|[$£€]|percent\w*|per cent|%|basis|bps?|pp|ppts?|points?|dollars|bucks|pounds|euros|francs"
+    r"|yen|rupees|cents|pence|\w+illions?|thousands?|years|quarters|months|weeks)(?!\S)"
 )
 COUNTING = re.compile(
     rf"\bhow many (?!(?:(?:more|fewer|less|extra|additional|whole|us) )*{NO_COUNT})(?!.*\bin (?:dollars|pounds|euros))"

@@ -53,7 +53,7 @@ WORDINGS = {
     "first_quarters": "first (?:2|3|two|three) quarters",
     "length": rf"(?:first )?{COUNT} (?:- )?(?:months?|weeks?)|(?<!\$ )[69] (?:m|mo|mos)",
     "to_date": "ytd|year (?:- )?to (?:- )?date|so far this year|year so far",
-    "trailing": "ttm|ltm|(?:trailing|last|past) (?:12|twelve) months",
+    "trailing": "ttm|ltm|(?:trailing|last|past) (?:12|twelve) (?:- )?months?",
     "fiscal": rf"(?:{FISCAL} (?:['’-] )?|['’] )(?:{YEAR}|\d\d)",
     "year": rf"(?<![$€£] ){YEAR}{NOT_AN_AMOUNT}|{YEAR}(?= year)",
     "short": r"(?<![$€£*x] )(?<!by )(?<!times )(?<!plus )(?<!minus )(?<!top )"

@@ -90,6 +90,7 @@ def test_a_row_under_each_segments_heading_is_that_segments(tmp_path):
             ["Interest rate on notes due 2031"],
         ),
         ("Interest expense increased 12% due to new senior notes.", ["Change in Interest expense"]),
+        ("We launched the eReader 14 this spring.", []),
         ("Vendor receivables, net, were $2 billion.", ["Vendor receivables"]),
         ("Non-cash U.S. pension charges were $9 million.", ["Non-cash U.S. pension charges"]),
     ],

@@ -52,6 +52,8 @@ def test_a_definition_is_lifted_out_of_the_question(text, question):
         ("the ratio of A/R to net sales", "receivables / revenue", "ratio"),
         ("capex as a percentage of CFO", "capex / operating_cash_flow", "ratio"),
         ("(net income + amortisation) / diluted shares", "(net_income + amortization) / shares_diluted", "per_share"),
+        ("365 * (average inventory over FY2030 and FY2031) / FY2031 COGS",
+         "365 * average inventory / cost_of_revenue", "days"),
         ("365 * (average inventory between FY2030 and FY2031) / FY2031 COGS",
          "365 * average inventory / cost_of_revenue", "days"),
         ("FY2031 COGS + change in inventory between FY2030 and FY2031", "cost_of_revenue + change inventory", "money"),

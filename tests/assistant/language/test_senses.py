@@ -100,6 +100,7 @@ def test_numbers_are_found_in_words_and_fractions(text, values):
         ("how many stores?", True),
         ("how many more stores?", True),
         ("how many extra dollars?", False),
+        ("how many $ is that?", False),
         ("how many pence did it move?", False),
         ("up how many pts?", False),
         ("how many loans did they buy, in dollars?", False),

@@ -1,5 +1,6 @@
 import json
 from collections import Counter
+from copy import deepcopy
 
 import pytest
 
@@ -12,6 +13,8 @@ from assistant.models.pointer import load_weights, log_likelihoods
 from assistant.moves import first_move
 from assistant.replay import replay
 from assistant.training.examples import example_of
+from assistant.training.filing_data import simulated_lessons
+from assistant.training.loop import Run
 from assistant.training.own_data import own_lessons
 from assistant.training.simulator.conversations import simulate
 
@@ -34,6 +37,14 @@ def test_pages_of_a_file_for_scoring_are_never_trained_on(tmp_path, convfinqa_re
 def test_training_on_a_report_alone_gives_weights_that_load(tmp_path, sample_pdf):
     done = tieout.train([sample_pdf], tmp_path / "weights.safetensors", epochs=1, conversations=3)
     assert not load_weights(done.weights).training
+
+
+def test_the_checker_learns_and_leaves_the_rest_alone(shelf, sample):
+    lessons, network = simulated_lessons(shelf.library.folder, [sample.id], 12, False, 0), Network()
+    before, run = deepcopy(network.state_dict()), Run(network, 4, checking=True)
+    losses = [run.epoch(lessons) for _ in range(4)]
+    changed = {name.partition(".")[0] for name, each in network.state_dict().items() if not each.equal(before[name])}
+    assert (changed, losses[-1] < losses[0]) == ({"checker"}, True)
 
 
 def test_a_file_of_other_weights_is_refused(tmp_path):
