@@ -13,7 +13,7 @@ import numpy as np
 from assistant.candidates.situation import Situation
 from assistant.catalogue.companies import Companies
 from assistant.catalogue.keys import is_term_key
-from assistant.coverage import Coverage
+from assistant.contradictions import Contradictions
 from assistant.doubts import Doubts
 from assistant.focus import figures_in, subjects
 from assistant.implied import pointed_at
@@ -38,9 +38,10 @@ def options_for(
     question: str, proposals: Sequence[Proposal], situation: Situation, companies: Companies, turns: Sequence[Turn]
 ) -> list[Option]:
     doubts, options = Doubts(situation.questions[-1], companies, turns), []
+    contradictions = Contradictions(situation.questions[-1], companies, turns)
     for plan, belief in proposals[:MOST_PLANS]:
         turn = outcome(question, plan, situation, companies, turns)
-        if not turn or (turn.expression and _is_ruled_out(turn, situation, companies, doubts)):
+        if not turn or (turn.expression and _is_ruled_out(turn, situation, companies, contradictions)):
             continue
         signs = {"belief": math.log(max(belief, LEAST_BELIEF)), "sureness": belief}
         if turn.value is None:
@@ -68,8 +69,8 @@ def chances_of(options: Sequence[Option]) -> list[float]:
     return chances
 
 
-def _is_ruled_out(turn: Turn, situation: Situation, companies: Companies, coverage: Coverage) -> bool:
-    return coverage.contradicts(turn) or is_for_another_period(turn, situation, companies)
+def _is_ruled_out(turn: Turn, situation: Situation, companies: Companies, contradictions: Contradictions) -> bool:
+    return contradictions.rule_out(turn) or is_for_another_period(turn, situation, companies)
 
 
 def _risks(

@@ -4,6 +4,9 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import cache
+
+from threadpoolctl import ThreadpoolController
 
 from assistant.candidates.common import constant_candidate
 from assistant.candidates.filing import MOST_COMPANIES, FilingCandidates
@@ -44,6 +47,12 @@ def warm_up() -> None:
     program_model(), problem_model(), shared_lexicon(), reranker()
 
 
+@cache
+def _numpy_threads() -> ThreadpoolController:
+    """They spin after each small product, and so halve the speed of torch's."""
+    return ThreadpoolController().select(internal_api="openblas")
+
+
 class Dialogue:
     """It holds no state beyond its turns, so it is cheap to make anew from saved ones."""
 
@@ -61,7 +70,8 @@ class Dialogue:
 
     def ask(self, question: str) -> Turn:
         self._start = time.perf_counter()
-        turn = self._answer(question)
+        with _numpy_threads().limit(limits=1):
+            turn = self._answer(question)
         self.turns.append(replace(turn, question=question, seconds=time.perf_counter() - self._start))
         return self.turns[-1]
 

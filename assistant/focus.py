@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from assistant.catalogue.companies import Companies
+from assistant.catalogue.line import BALANCE
 from assistant.compose import value_of, when_of
 from assistant.explain.programs import CHOICES, behind
-from assistant.expression import Expression, Operand, Operation
+from assistant.expression import Expression, Operand, Operation, operands
 from assistant.turn import Turn
 from assistant.when import When
 
@@ -27,6 +28,11 @@ def figures_in(expression: Expression) -> Iterator[Figure]:
     elif not isinstance(root, Operand):
         for argument in root.arguments:
             yield from figures_in(argument)
+
+
+def is_a_flow(expression: Expression) -> bool:
+    """It uses no balance."""
+    return all(each.period.months != BALANCE for each in operands(expression) if each.period)
 
 
 def winner(expression: Expression) -> Expression:

@@ -11,7 +11,7 @@ from assistant.compose import NotReported, compose
 from assistant.explain import answer
 from assistant.explain.wording import listed
 from assistant.expression import Expression, Operand, fact_operand, operands
-from assistant.focus import Figure, figures_in
+from assistant.focus import Figure, figures_in, is_a_flow
 from assistant.implied import pointed_at
 from assistant.moves import LOOKUP, SPAN_MOVES, Plan, first_move
 from assistant.repairs import as_meant, with_stated_years
@@ -111,7 +111,7 @@ def _flows_before_its_start(plan: Plan, situation: Situation) -> bool:
     named = zip(situation.questions[-1].periods.periods, situation.named[-1], strict=True)
     closed = {readings[0] for period, readings in named if period.opening and not period.month}
     figures = pointed_at(plan, situation) if first_move(plan) in (LOOKUP, "add") else []
-    return any(each.when in closed and not each.wording.traits.get("balance") for each in figures)
+    return any(each.when in closed and each.expression and is_a_flow(each.expression) for each in figures)
 
 
 def _missing(question: str, move: str, figure: Figure, companies: Companies) -> Turn:

@@ -14,7 +14,7 @@ from assistant.catalogue.line import WHOLE, Line, scope_key
 from assistant.compose import NotReported, Senseless, when_of
 from assistant.explain.programs import SERIES, arguments_of
 from assistant.expression import Expression
-from assistant.focus import figures_in, redate, subjects
+from assistant.focus import figures_in, is_a_flow, redate, subjects
 from assistant.moves import LOOKUP, SEGMENT_MOVES
 from assistant.turn import Turn
 from assistant.when import When
@@ -42,14 +42,14 @@ class Spreader:
         if move in SEGMENT_MOVES:
             line = owner.line(first.line)
             return self._parts(move, line, when, owner) if line and line.term else []
-        span = self._span(when, first.line, owner.catalogue.latest)
+        span = self._span(when, first.line, owner.catalogue.latest, is_a_flow(expression))
         if not span and self._named and not TRENDS.intersection(self._question.words):
             return []  # "over the nine months" is one period
         if not span:
             return self._all_reported(expression, when)
         figures = [redate(expression, each, self._companies) for each in span]
         if not all(figures) and not self._named and self._question.periods.by_quarter:
-            latest = self._span(owner.catalogue.latest, first.line, owner.catalogue.latest)
+            latest = self._span(owner.catalogue.latest, first.line, owner.catalogue.latest, is_a_flow(expression))
             if all(recent := [redate(expression, each, self._companies) for each in latest]):
                 figures = recent  # "the five quarters", asked while an early one is in focus
         if not all(figures) and not self._named and len(reported := self._all_reported(expression, when)) == len(span):
@@ -83,13 +83,13 @@ class Spreader:
         within = next((scope for scope in line.scopes if scope_key(scope) in question.segments), WHOLE)
         return broken_down(line.term, when, question.words, owner, within)
 
-    def _span(self, when: When, line: str, latest: When) -> list[When]:
+    def _span(self, when: When, line: str, latest: When, is_flow: bool) -> list[When]:
         """Earliest first; empty if the conversation does not say."""
         periods = self._question.periods
         # "By quarter in 2024" covers that year, whichever quarter was pointed at.
         whole_years = periods.by_quarter and not any(each.has_length or each.month for each in periods.periods)
         months = 12 if whole_years else when.months
-        named = sorted({next((w for w in each if w.months == months), each[0]) for each in self._ends_for(line)})
+        named = sorted({next((w for w in each if w.months == months), each[0]) for each in self._ends(is_flow)})
         quarterly = periods.by_quarter or (len(named) > 1 and len({each.quarter for each in named}) > 1)
         if len(named) == 1 and periods.since:
             named.append(max(when, When(latest.year, when.quarter, when.months)))
@@ -110,10 +110,9 @@ class Spreader:
             span = [each for each in span if each.ordinal <= latest.ordinal] or span  # the year may not be over
         return sorted(span) or self._just_looked_up(line) or self._last_span()
 
-    def _ends_for(self, key: str) -> list[Readings]:
+    def _ends(self, is_flow: bool) -> list[Readings]:
         """ "From the start of 2023" takes a balance from the close of 2022, but a flow from 2023."""
-        line = self._companies.line(key)
-        is_flow, periods = not (line and line.is_balance), self._question.periods.periods
+        periods = self._question.periods.periods
         return [
             readings[1:] or readings if is_flow and period.opening and not period.month else readings
             for period, readings in zip(periods, self._named, strict=True)

@@ -16,6 +16,7 @@ from assistant.turn import Reading, Subject, Turn
 
 SURE = 0.55  # the chance of being right that is needed to give a figure
 CLOSE = 0.1  # and that at which a reading is worth offering
+OVERRULED = 3  # times the belief in the answer
 SAME_FIGURE = 0.003  # one figure at two precisions, as in a table and in the text
 MOST_READINGS, MOST_RUNNERS_UP = 3, 5  # few enough to choose between at a glance
 UNSURE = "I could not tell which figure that is. Try naming the line as the report prints it."
@@ -25,6 +26,7 @@ UNSURE = "I could not tell which figure that is. Try naming the line as the repo
 class Belief:
     turn: Turn
     weight: float
+    unaided: float  # the network's own
 
 
 def decide(
@@ -37,7 +39,9 @@ def decide(
     figures = [belief for belief in beliefs if belief.turn.value is not None]
     if best.turn.value is None:  # a calculation that failed is nothing for later turns to build on
         return replace(best.turn, confidence=best.weight, expression=None)
-    if best.weight >= SURE and not coverage.rests_on_a_guess(best.turn):
+    # The fit seldom saw a question that has no answer, so it is too ready to overrule a network that finds none.
+    is_overruled = any(each.turn.kind == "not_found" and each.unaided > OVERRULED * best.unaided for each in beliefs)
+    if best.weight >= SURE and not is_overruled and not coverage.rests_on_a_guess(best.turn):
         return replace(best.turn, confidence=best.weight, runners_up=tuple(_runners_up(best.turn, figures)))
     if coverage.asks_for_words():
         return Turn(question, question, "passage", UNSURE, move="quote", confidence=1 - best.weight)
@@ -73,11 +77,11 @@ def clarification(question: str, choices: Sequence[Turn]) -> Turn:
 def _pooled(options: Sequence[Option]) -> list[Belief]:
     """Plans that come to one answer pool their chances, and the likeliest of them stands for all."""
     beliefs: list[Belief] = []
-    for chance, (turn, _) in sorted(zip(chances_of(options), options, strict=True), key=lambda each: -each[0]):
+    for chance, (turn, signs) in sorted(zip(chances_of(options), options, strict=True), key=lambda each: -each[0]):
         if same := next((belief for belief in beliefs if turn and _agree(belief.turn, turn)), None):
-            same.weight = min(1.0, same.weight + chance)
+            same.weight, same.unaided = min(1.0, same.weight + chance), same.unaided + signs["sureness"]
         elif turn:
-            beliefs.append(Belief(turn, chance))
+            beliefs.append(Belief(turn, chance, signs["sureness"]))
     return sorted(beliefs, key=lambda belief: -belief.weight)
 
 
@@ -86,7 +90,8 @@ def _agree(one: Turn, other: Turn) -> bool:
         # A cost that is printed in brackets is offered with and without its sign.
         sign = -1 if one.move == other.move == LOOKUP and one.sources == other.sources else 1
         return any(math.isclose(one.value, each * other.value, rel_tol=SAME_FIGURE) for each in (1, sign))
-    return (one.kind, one.value) == (other.kind, other.value)
+    is_on_other_figures = one.kind == "boolean" and {*one.sources} != {*other.sources}  # and so agrees only by chance
+    return (one.kind, one.value) == (other.kind, other.value) and not is_on_other_figures
 
 
 def _runners_up(best: Turn, beliefs: Sequence[Belief]) -> Iterator[Operand]:

@@ -29,6 +29,7 @@ NO_COUNT = (
 )
 COUNTING = re.compile(
     rf"\bhow many (?!(?:(?:more|fewer|less|extra|additional|whole|us) )*{NO_COUNT})(?!.*\bin (?:dollars|pounds|euros))"
+    r"|\bunits (?:sold|shipped)\b(?!.*\b(?:growth|change|%|percent))"
 )
 FRACTIONS = {"half": 1 / 2, "third": 1 / 3, "quarter": 1 / 4, "fifth": 1 / 5, "tenth": 1 / 10}
 A_FRACTION = re.compile(

@@ -25,6 +25,7 @@ REPAID = r"(?:repay|retire|redeem|pay (?:down|off|back))"
 RAISED = r"(?:raise|issue|borrow|take on)"
 TAXES = "(?:income )?tax(?:es)?"
 WITHIN_A_YEAR = rf"{SOME}(?:due|matur\w+) (?:with)?in (?:a |one |the |the next )?(?:year|(?:12|twelve) months)"
+WHAT_WAS_SOLD = r"\b(?:how much|what(?! did (?:they|it|the company))) did [^⟨]*⟨sell⟩ (?:in|during|last|\?)"
 # The first that fits decides.
 SENSES = (
     Sense(DEBT, rf"{NAME} (?:did|have|has) {SOME}{REPAID}\b|\bdid {SOME}{REPAID} {SOME}{NAME}", "debt_repaid"),
@@ -94,6 +95,7 @@ SENSES = (
         r"⟨sales⟩ (?:- )?(?:tax|taxes|force|staff|people|commissions?|returns|incentives|offices?|price)\b"
         r"|⟨revenue⟩ recognition|\b(?:staff|employee|labou?r) ⟨turnover⟩",
     ),
+    Sense("revenue", rf"^(?!.*{WHAT_WAS_SOLD}).*⟨sell⟩"),
     Sense("research_and_development", rf"{NAME} (?:tax )?(?:credits?|staff|employees|headcount|projects?)\b"),
     Sense("inventory", rf"{NAME} (?:write|writedowns?|reserves?|provisions?|obsolescence|step)\b"),
     Sense("receivables", r"\b(?:tax|interest|insurance|is|are) ⟨receivable⟩"),

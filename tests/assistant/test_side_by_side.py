@@ -36,6 +36,7 @@ def test_a_breakdown_that_the_report_lacks_is_not_replaced_by_another(shelf, fer
         (["interest expense 2025", "how many times does operating income cover it?"], 795 / 58),
         (["operating income excluding restructuring charges in 2025"], 819e6),
         (["add up capex from the start of 2024 to the end of 2025"], 451e6),
+        (["What did the Environmental segment sell in 2025?"], 916e6),
         (["net income 2025", "average per month?"], 585e6 / 12),
         (["net income 2025", "growth on the year before, calc it off the $ figures"], 103 / 482),
         (["operating cash flow 2025", "capex?", "divide that by operating cash flow"], 243 / 766),
@@ -104,6 +105,11 @@ def test_what_the_words_make_certain_is_kept_to(shelf, sample, questions, expect
 
 def test_which_thing_is_not_answered_with_an_amount(shelf, sample):
     assert last(shelf, [sample], "Which business did they buy with the cash spent on acquisitions?").kind != "number"
+
+
+def test_a_derived_balance_at_a_years_start_is_the_year_befores(shelf, sample):
+    closing = last(shelf, [sample], "net debt 2024").value
+    assert closing and last(shelf, [sample], "net debt at the start of 2025").value == closing
 
 
 def test_spending_since_a_years_start_is_never_the_year_befores(shelf, sample):

@@ -110,6 +110,7 @@ def test_instructions_are_dropped_but_their_wishes_are_kept():
         ("the weakest quarter of 2022", (2022, None, None)),
         ("wages in twenty twenty two", (2022, None, None)),
         ("trailing twelve month wages to June 2023", (2023, None, 12)),
+        ("wages for the first semester 2023", (2023, 2, 6)),
         ("wages in two thousand and nineteen", (2019, None, None)),
         ("the fourth quarter of twenty two", (2022, 4, 3)),
         ("I have the 2019 and 2023 annual reports. Wages in 2022?", (2022, None, None)),

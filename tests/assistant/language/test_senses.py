@@ -19,6 +19,8 @@ def read(text):
         "how many employee options lapsed?",
         "what do they owe staff?",
         "the cash bonus",
+        "what did they sell in 2025?",
+        "how many boats did they sell?",
         "how much is payable in 2025?",
         "net book value of the brands",
         "bad debt charge",

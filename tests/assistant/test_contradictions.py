@@ -32,6 +32,10 @@ def options(shelf, report, questions, value):
         (["Environmental sales 2025", "what net income did that segment earn?"], 585e6, False),
         (["what is the goodwill about?"], 1150e6, False),
         (["net income 2025", "what about goodwill?"], 1150e6, True),
+        (["Environmental sales 2025", "headcount?"], 916e6, False),
+        (["Environmental units shipped in 2025"], 916e6, False),
+        (["what do they plan to do with the goodwill?"], 1150e6, False),
+        (["how much of the goodwill runs off in the next 12 months?"], 1150e6, False),
         (["net income in 2024"], 585e6, False),
         (["capex since the start of 2024"], 187e6, False),
     ],
@@ -55,7 +59,10 @@ def prose(shelf):
     page.heading("Customers").text("We had 431,000 active accounts at the end of 2023.").turn()
     page.heading("Consolidated Balance Sheets")
     page.table(
-        ("(In millions)", "2023", "2022"), ("Accounts payable", "$ 512", "$ 480"), ("Total liabilities", "900", "870")
+        ("(In millions)", "2023", "2022"),
+        ("Accounts payable", "$ 512", "$ 480"),
+        ("Notes payable, non-current", "388", "390"),
+        ("Total liabilities", "900", "870"),
     )
     return shelf.add(page.turn().income_statement().save())
 
@@ -66,6 +73,8 @@ def prose(shelf):
         (["purchase obligations?", "how much of that is payable within 18 months?"], 68e6, True),
         (["purchase obligations?", "how much of that is payable soon?"], 18, False),
         (["within how many months are the purchase obligations payable?"], 18, True),
+        (["non-current notes payable?"], 388e6, True),
+        (["notes payable, current and non-current together"], 388e6, False),
         (["active accounts?"], 431e3, True),
         (["Zephyr active accounts?"], 431e3, False),
     ],
