@@ -55,7 +55,7 @@ class Run:
 
     def __init__(self, network: Network, epochs: int, pace: float = 1, checking: bool = False) -> None:
         """With `checking` only the checker learns, and otherwise all but the checker."""
-        self.done, self._epochs, self._network, self._checking = 0, epochs, network, checking
+        self.done, self.epochs, self._network, self._checking = 0, epochs, network, checking
         for name, weight in network.named_parameters():
             weight.requires_grad = name.startswith("checker.") == checking and not name.startswith(FROZEN)
         self._optimizer = _optimizer(network, pace)
@@ -86,7 +86,7 @@ class Run:
                 with stepping, torch.no_grad():
                     for weight, gradient in zip(theirs, gradients, strict=True):
                         weight.grad = None if gradient is None else gradient.contiguous()
-                    _step(self._optimizer, (self.done + len(losses) / len(batches)) / self._epochs)
+                    _step(self._optimizer, (self.done + len(losses) / len(batches)) / self.epochs)
                     for own, latest in zip(ours, theirs, strict=True):
                         own.copy_(latest)
                     losses.append(loss.item())

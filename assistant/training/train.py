@@ -64,7 +64,8 @@ def train(sources: Sources, out: Path, settings: Settings, resume: bool, say: Sa
     threads = 1 if torch.cuda.is_available() else min(MOST_THREADS, usable_cores())
     network = load_weights(settings.start) if settings.start else Network()
     network.to("cuda" if torch.cuda.is_available() else "cpu")
-    run = Run(network, settings.epochs, FURTHER_RATE if settings.start else 1)
+    pace = FURTHER_RATE if settings.start else 1
+    run = Run(network, settings.epochs, pace)
     if resume:
         run.restore(checkpoint, repr(settings))
     with TemporaryDirectory() as folder, ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as simulator:
@@ -94,7 +95,8 @@ def train(sources: Sources, out: Path, settings: Settings, resume: bool, say: Sa
             say(f"Epoch {run.done} of {settings.epochs}: loss {loss:.3f}")
         network = run.average
         if on_reports := own + [each for ready in (coming, *drawn) if ready for each in ready.result()]:
-            network = _with_checker(network, on_reports, min(CHECKER_EPOCHS, settings.epochs), threads, say)
+            checking = Run(network, min(CHECKER_EPOCHS, settings.epochs), pace, checking=True)
+            network = _checked(checking, on_reports, threads, say)
             save_weights(network, out)
         checkpoint.unlink(missing_ok=True)
         unseen = [report for report in usable if report.id not in ids]
@@ -106,11 +108,10 @@ def train(sources: Sources, out: Path, settings: Settings, resume: bool, say: Sa
         )
 
 
-def _with_checker(network: Network, lessons: list[Example], epochs: int, threads: int, say: Say) -> Network:
-    run = Run(network, epochs, checking=True)
-    while run.done < epochs:
+def _checked(run: Run, lessons: list[Example], threads: int, say: Say) -> Network:
+    while run.done < run.epochs:
         loss = run.epoch(lessons, threads)
-        say(f"Checker, epoch {run.done} of {epochs}: loss {loss:.3f}")
+        say(f"Checker, epoch {run.done} of {run.epochs}: loss {loss:.3f}")
     return run.average
 
 

@@ -202,7 +202,8 @@ def test_the_search_finds_rows_and_sentences_by_the_questions_so_far(load, convf
 def test_gold_facts_hide_the_rest_of_the_page_from_the_model(load, convfinqa_record):
     convfinqa_record["annotation"] = {"dialogue_break": ["what was net revenue in 2021?"], "turn_program": ["310"]}
     records = load([convfinqa_record])
-    assert [replay_records(records, gold_facts=gold).results[0].turn.value for gold in (False, True)] == [480, 310]
+    whole, hidden = (replay_records(records, gold_facts=gold).results[0].turn for gold in (False, True))
+    assert (whole.value, {source.row for source in hidden.sources}) == (480, {"operating costs"})
 
 
 def test_steps_name_the_row_that_was_pointed_at_when_another_has_the_same_figure(load, convfinqa_record):
