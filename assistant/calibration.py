@@ -15,7 +15,7 @@ from assistant.catalogue.companies import Companies
 from assistant.catalogue.keys import is_term_key
 from assistant.contradictions import Contradictions
 from assistant.doubts import Doubts
-from assistant.focus import figures_in, subjects
+from assistant.focus import figures_in, last_lines
 from assistant.implied import pointed_at
 from assistant.models.fitted import fitted
 from assistant.moves import LOOKUP, Plan, Proposal
@@ -96,7 +96,7 @@ def _risks(
     yield "given before", any(earlier.value == turn.value for earlier in turns)
     size = abs(turn.value) if isinstance(turn.value, float) and turn.unit in (RATIO, TIMES) else 1
     yield "outlandish", not USUAL_RATIOS[0] < size < USUAL_RATIOS[1]
-    in_focus = {figure.line for each in turns[-1:] for figure in subjects(each)}
+    in_focus = last_lines(turns)
     yield "stays on a line", bool(keys & in_focus)
     yield "looks its line up again" if turn.move == LOOKUP else "stays on its lines", keys == in_focus
     yield "inherited doubt", 1 - turns[-1].confidence if keys & in_focus and turns[-1].expression else 0

@@ -110,13 +110,13 @@ class Contradictions(Coverage):
     def _is_all_for_a_years_part(self, line: Line) -> bool:
         """The whole backlog or debt, where the part of it that falls within a year is wanted."""
         is_whole = is_term(line) and line.is_balance and SHORT_TERM.isdisjoint(line.row + tuple(line.term.split("_")))
-        return is_whole and bool(PART_WITHIN_A_YEAR.search(" ".join(self._question.asking_words)))
+        return is_whole and bool(PART_WITHIN_A_YEAR.search(self._asked))
 
     def _is_half_of_both(self, line: Line) -> bool:
         is_one_part = bool(BY_MATURITY & {*line.row}) and not (
             WHOLE_OF_BOTH & {*line.row} or BOTH_PARTS.search(line.label)
         )
-        return is_one_part and bool(BOTH_PARTS.search(" ".join(self._question.asking_words)))
+        return is_one_part and bool(BOTH_PARTS.search(self._asked))
 
     def _counts_no_such(self, line: Line) -> bool:
         """All that is named is a count, such as of employees, and this is money that has none of its words."""
@@ -133,8 +133,8 @@ class Contradictions(Coverage):
         return is_new and not ASKING_HOW_LONG.search(" ".join(self._question.words))
 
     def _asks_for_adjusted(self) -> bool:
-        text = " ".join(self._question.asking_words)
-        return any(not TURNING_DOWN.search(text[: found.start()].rstrip()) for found in AS_ADJUSTED.finditer(text))
+        leads = (self._asked[: found.start()].rstrip() for found in AS_ADJUSTED.finditer(self._asked))
+        return not all(map(TURNING_DOWN.search, leads))
 
     def _is_in_another_unit(self, turn: Turn, expression: Expression) -> bool:
         units = wanted_units(self._question.words, self._question.presentation)

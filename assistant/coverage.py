@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
 from assistant.catalogue.line import Line, scope_key
 from assistant.expression import Expression
@@ -22,16 +23,24 @@ ASKING_FOR_WORDS = re.compile(
 
 
 class Coverage(Mentions):
+    @cached_property
+    def _rare_words(self) -> list[str]:
+        return [word for word in self._loose_words if word not in jargon()]
+
+    @cached_property
+    def _asked(self) -> str:
+        return " ".join(self._question.asking_words)
+
     def leaves_out_a_name(self, turn: Turn) -> bool:
         """Unlike other words, the name of a brand or a subsidiary is never a paraphrase."""
         lines = self._lines(turn.expression) if turn.expression else []
         labelled = {stem(word) for line in lines for word in labels_of(line, with_context=True)}
-        left_out = {word for word in self._loose_words if word not in jargon() and stem(word) not in labelled}
+        left_out = {word for word in self._rare_words if stem(word) not in labelled}
         owners = (self._companies.owner(line.key) for line in lines)
         return any(owner and left_out & owner.catalogue.proper_names for owner in owners)
 
     def asks_for_words(self) -> bool:
-        return bool(ASKING_FOR_WORDS.match(" ".join(self._question.asking_words)))
+        return bool(ASKING_FOR_WORDS.match(self._asked))
 
     def rests_on_a_guess(self, turn: Turn) -> bool:
         """It takes over a line from a question that was never settled, or from before one that went unanswered.

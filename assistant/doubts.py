@@ -6,8 +6,7 @@ from assistant.catalogue.keys import company_in
 from assistant.catalogue.line import LOOKING_AHEAD, Line
 from assistant.coverage import Coverage, labels_of
 from assistant.expression import operands
-from assistant.focus import subjects
-from assistant.language.spelling import jargon
+from assistant.focus import last_lines
 from assistant.language.words import stem, stems
 from assistant.mentions import MOVEMENT, RATE_WORDS, is_term
 from assistant.moves import LOOKUP
@@ -38,8 +37,7 @@ class Doubts(Coverage):
         amounts = {n.value for n in self._question.amounts if n.value != n.typed or n.unit != NUMBER}
         inputs = {part for line in lines for part in self._inputs(line.term)}
         own = {stem(word) for line in lines for word in labels_of(line, with_context=False)}
-        rare = [word for word in self._loose_words if word not in jargon()]
-        new, in_focus = lines - {*self._recent}, {each.line for last in self._turns[-1:] for each in subjects(last)}
+        new, in_focus = lines - {*self._recent}, last_lines(self._turns)
         is_lookup = turn.move == LOOKUP
         return self._of_its_unit(turn) | {
             "none of the names": bool(uses) and not any(uses),
@@ -51,7 +49,8 @@ class Doubts(Coverage):
             "a guess": self.rests_on_a_guess(turn),
             "just as named": is_lookup and bool(uses) and all(uses) and self._said_loosely <= FILLER | own,
             "rows spelled out": bool(new) and all(map(self._is_spelled_out, new)),
-            "works on the focus": not (is_lookup or rare or uses) and {line.key for line in lines} <= in_focus,
+            "works on the focus": not (is_lookup or self._rare_words or uses)
+            and {line.key for line in lines} <= in_focus,
         }
 
     def _of_its_unit(self, turn: Turn) -> dict[str, float]:

@@ -51,6 +51,11 @@ def subjects(turn: Turn) -> list[Figure]:
     return [Figure(each.line, When.of(each.period) if each.period else None) for each in turn.sought]
 
 
+def last_lines(turns: Sequence[Turn]) -> set[str]:
+    """The keys of those that the latest turn was about."""
+    return {figure.line for turn in turns[-1:] for figure in subjects(turn)}
+
+
 def period_in_focus(turns: Sequence[Turn]) -> When | None:
     """That of the latest answer. A period that turned out to be missing does not take the focus."""
     whens = (when_of(winner(turn.expression)) for turn in reversed(turns) if turn.expression)

@@ -109,7 +109,7 @@ def _ends_at_its_base(plan: Plan, situation: Situation) -> bool:
 def _flows_before_its_start(plan: Plan, situation: Situation) -> bool:
     """ "Since the start of 2024" takes a balance from the close of 2023, but nothing of that year's spending."""
     named = zip(situation.questions[-1].periods.periods, situation.named[-1], strict=True)
-    closed = {readings[0] for period, readings in named if period.opening and not period.month}
+    closed = {readings[0] for period, readings in named if period.is_an_undated_start}
     figures = pointed_at(plan, situation) if first_move(plan) in (LOOKUP, "add") else []
     return any(each.when in closed and each.expression and is_a_flow(each.expression) for each in figures)
 

@@ -33,8 +33,9 @@ class Spreader:
 
     def __call__(self, move: str, expression: Expression) -> list[Expression]:
         if (listed := arguments_of(expression, SERIES)) and move != "by_segment" and not self._named:
-            whens = [when_of(each) for each in listed]
-            return [] if move == "series" else self._counted_off(listed) if self._counts_among(whens) else list(listed)
+            if move == "series":
+                return []
+            return self._counted_off(listed) if self._counts_among([*map(when_of, listed)]) else list(listed)
         first, when = next(figures_in(expression), None), when_of(expression)
         owner = self._companies.owner(first.line) if first else None
         if not first or not when or not owner:
@@ -114,7 +115,7 @@ class Spreader:
         """ "From the start of 2023" takes a balance from the close of 2022, but a flow from 2023."""
         periods = self._question.periods.periods
         return [
-            readings[1:] or readings if is_flow and period.opening and not period.month else readings
+            readings[1:] or readings if is_flow and period.is_an_undated_start else readings
             for period, readings in zip(periods, self._named, strict=True)
         ]
 

@@ -59,7 +59,7 @@ def _as_worded(
 ) -> list[When]:
     """With the readings that the rest of the question allows."""
     first, latest = readings[0], catalogue.latest
-    if period.opening and not period.month:
+    if period.is_an_undated_start:
         closed = first.opening()
         return [When(closed.year) if closed.quarter == 4 else closed, *readings]
     if period.year and not period.has_length and not period.month:

@@ -38,6 +38,11 @@ class NamedPeriod:
     vague: bool = False  # a word such as "quarter", which alone may belong to "the quarter before"
 
     @property
+    def is_an_undated_start(self) -> bool:
+        """As in "the start of 2024", whose first reading is the close of the period before."""
+        return self.opening and not self.month
+
+    @property
     def has_length(self) -> bool:
         return bool(self.quarter or self.months or self.to_date)
 
